@@ -1,0 +1,3 @@
+"""A linter and DAG-file analyzer for Apache Airflow."""
+
+__version__ = "0.1.0"
