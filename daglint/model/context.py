@@ -1,0 +1,54 @@
+"""How execution got somewhere: through which calls, and under which unknown conditions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from daglint.model.place import Site
+
+if TYPE_CHECKING:
+    from daglint.model.effects import Trace
+
+
+@dataclass(slots=True, eq=False)
+class Step:
+    """One hop on a call path: `site` calls, imports or schedules the thing called `name`."""
+
+    site: Site
+    name: str
+    kind: Literal["call", "import", "task"] = "call"
+    builds: bool = False  # the call created a DAG, a group or a task
+
+
+@dataclass(slots=True, eq=False)
+class Choice:
+    """One execution of a condition or loop whose outcome is unknown."""
+
+    site: Site
+    kind: Literal["condition", "loop", "handler"] = "condition"
+
+
+Guard = tuple[tuple[Choice, int], ...]
+"""The arm taken at each open choice, outermost first. Empty means that the code surely runs."""
+
+
+def exclusive(first: Guard, second: Guard) -> bool:
+    """Whether two guards take different arms of one choice, so that both cannot hold."""
+    arms = dict(first)
+    return any(arms.get(choice, arm) != arm for choice, arm in second)
+
+
+def implies(guard: Guard, other: Guard) -> bool:
+    """Whether code under `other` has surely run whenever code under `guard` runs."""
+    return not other or all(arm in guard for arm in other)
+
+
+@dataclass(slots=True, eq=False)
+class Context:
+    """The state of execution shared by neighbouring effects, relative to their trace."""
+
+    trace: Trace
+    stack: tuple[Step, ...] = ()
+    guard: Guard = ()
+    handled: bool = False  # inside a `try` that has handlers

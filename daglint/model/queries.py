@@ -1,0 +1,114 @@
+"""Questions about values that rules and the evaluator both ask."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from daglint.model.objects import Instance, Partial
+from daglint.model.values import Const, Either, FilePath, Mapping, Sequence, Text, Unknown, Value
+
+MAX_PLAIN_VALUES = 200_000
+
+
+class NotKnownError(Exception):
+    """Part of a value is unknown, or is not plain data."""
+
+
+def text_of(value: Value | None) -> str | None:
+    """The string, if all of it is known."""
+    return value.text if isinstance(value, Text) else None
+
+
+def sketch(value: Value, hole: str = "…") -> str:
+    """A string or path with `hole` in place of each unknown part."""
+    if isinstance(value, FilePath):
+        value = value.text
+    if not isinstance(value, Text):
+        return hole
+    if value.text is not None:
+        return value.text
+    return "".join(hole if (text := text_of(part)) is None else text for part in value.pieces)
+
+
+def is_none(value: Value | None) -> bool:
+    return isinstance(value, Const) and value.value is None
+
+
+def options(value: Value | None) -> tuple[Value, ...]:
+    """Each thing that the value may be."""
+    if value is None:
+        return ()
+    return value.options if isinstance(value, Either) else (value,)
+
+
+def native(value: Value) -> Value:
+    """The task, DAG or hook behind an instance of a project's subclass; else the value itself."""
+    return value.native if isinstance(value, Instance) and value.native is not None else value
+
+
+def plain(value: Value) -> object:
+    """The value as ordinary Python data. Raises `NotKnownError` unless it is wholly known."""
+    remaining = MAX_PLAIN_VALUES
+
+    def convert(current: Value, depth: int) -> object:
+        nonlocal remaining
+        remaining -= 1
+        if remaining < 0 or depth > 50:
+            raise NotKnownError
+        if isinstance(current, Const):
+            return current.value
+        if isinstance(current, Text) and current.text is not None:
+            return current.text
+        if isinstance(current, Sequence) and not current.open:
+            items = [convert(item, depth + 1) for item in current.items]
+            return tuple(items) if current.kind == "tuple" else items
+        if isinstance(current, Mapping) and not current.open:
+            return {
+                convert(key, depth + 1): convert(item, depth + 1)
+                for key, item in current.entries.values()
+            }
+        raise NotKnownError
+
+    return convert(value, 0)
+
+
+def members(value: Value) -> Iterable[Value]:
+    """What a container holds directly, dict keys aside, or what an `Either` may be."""
+    if isinstance(value, Sequence):
+        return value.items
+    if isinstance(value, Mapping):
+        return [item for _, item in value.entries.values()]
+    return value.options if isinstance(value, Either) else ()
+
+
+def ingredients(value: Value) -> Iterable[Value]:
+    """The values that this one holds, or was directly made from."""
+    match value:
+        case Text():
+            return value.parts or value.inputs
+        case Unknown():
+            given = value.arguments.values()
+            return given if value.base is None else [value.base, *given]
+        case Sequence():
+            return [*value.items, *value.inputs]
+        case Mapping():
+            return [*(part for entry in value.entries.values() for part in entry), *value.inputs]
+        case FilePath():
+            return (value.text,)
+        case Partial():
+            return value.arguments.values()
+        case Instance() if value.native is None:
+            return value.attributes.values()
+    return members(value)
+
+
+def walk(value: Value, into: Callable[[Value], Iterable[Value]] = ingredients) -> Iterator[Value]:
+    """The value and all that `into` leads to from it, each once, in order."""
+    seen: set[Value] = set()
+    pending = [value]
+    while pending:
+        current = pending.pop()
+        if current not in seen:
+            seen.add(current)
+            yield current
+            pending.extend(reversed(list(into(current))))
