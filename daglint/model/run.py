@@ -12,8 +12,11 @@ from daglint.model.effects import Body, E, Effect, Trace
 from daglint.model.objects import Class, Module
 from daglint.model.place import Document
 
-Role = Literal["dag", "plugin", "helper"]
-"""Airflow loads DAG files and plugins by itself; a helper runs only when imported."""
+Role = Literal["dag", "plugin", "helper", "skipped"]
+"""Airflow loads DAG files and plugins by itself; a helper runs only when imported.
+
+A file in a DAG folder that safe mode skips is evaluated like a DAG file, to see what is lost.
+"""
 
 When = Literal["parse", "run", "unreached"]
 """While Airflow loads the file; later, in a task or callback; or by no route that was found."""

@@ -1,0 +1,53 @@
+"""What daglint reports. Plain data, so that it can cross processes and be cached."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from daglint.model.place import Location
+
+Severity = Literal["error", "warning"]
+Safety = Literal["safe", "unsafe", "manual"]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """Replace a stretch of a file's text, given in code points, by `text`."""
+
+    path: str
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Edits that are applied whole or not at all."""
+
+    title: str
+    safety: Safety
+    edits: tuple[Edit, ...]
+    note: str = ""  # what may change, or what the user must do as well
+    changes_graph: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    location: Location
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Rules leave `rule` and `severity` out; the engine fills them in."""
+
+    location: Location
+    message: str  # one line: the problem
+    cost: str = ""  # what follows from it
+    help: str = ""  # what to write instead; may hold several lines
+    related: tuple[Related, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    dag_ids: tuple[str, ...] = ()
+    rule: str = ""
+    severity: Severity = "warning"

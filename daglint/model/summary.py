@@ -1,0 +1,90 @@
+"""What outlives a file's analysis: plain facts for graphs, inventories and cross-file rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from daglint.model.place import Location
+
+
+@dataclass(frozen=True, slots=True)
+class TaskSummary:
+    task_id: str | None
+    label: str  # the id, with `…` for each unknown part
+    operator: str
+    location: Location
+    group: str | None = None
+    conditional: bool = False
+    mapped: bool = False
+    role: Literal["work", "setup", "teardown"] = "work"
+
+
+@dataclass(frozen=True, slots=True)
+class GroupSummary:
+    group_id: str
+    parent: str | None
+    location: Location
+
+
+@dataclass(frozen=True, slots=True)
+class GapSummary:
+    location: Location
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class LinkSummary:
+    """A reference to another DAG, or to an asset. A `target` of None is not known."""
+
+    kind: Literal["sensor", "trigger", "marker", "produces", "consumes"]
+    target: str | None  # a DAG id, or an asset's name
+    location: Location
+    task: int | None = None  # index into the DAG's tasks; None for its schedule
+    target_tasks: tuple[str, ...] = ()
+    target_group: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DagSummary:
+    dag_id: str | None
+    label: str
+    path: str  # the file that Airflow loads to get it
+    location: Location
+    tasks: tuple[TaskSummary, ...]
+    edges: tuple[tuple[int, int], ...]  # indices into `tasks`, upstream first
+    groups: tuple[GroupSummary, ...] = ()
+    links: tuple[LinkSummary, ...] = ()
+    gaps: tuple[GapSummary, ...] = ()
+    schedule: str | None = None
+    conditional: bool = False
+
+    @property
+    def complete(self) -> bool:
+        return not self.gaps
+
+
+@dataclass(frozen=True, slots=True)
+class KeyUse:
+    """One use of a Variable or a connection."""
+
+    kind: Literal["variable", "connection"]
+    key: str | None
+    label: str  # the key, with `…` for each unknown part
+    location: Location
+    when: Literal["parse", "run", "template"]
+    dag_ids: tuple[str, ...] = ()
+    action: str = "get"
+    has_default: bool = False
+    default: str | None = None  # as JSON; None if unknown or secret
+    json: bool = False
+    count: int = 1  # how often it happens per load, where `when` is "parse"
+
+
+@dataclass(frozen=True, slots=True)
+class FileSummary:
+    path: str
+    role: str
+    dags: tuple[DagSummary, ...] = ()
+    uses: tuple[KeyUse, ...] = ()
+    imported: tuple[str, ...] = ()
