@@ -1,0 +1,1 @@
+"""Real Airflow as a test oracle. See docs/testing.md."""

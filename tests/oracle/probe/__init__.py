@@ -1,0 +1,1 @@
+"""The half of the harness that runs inside an Airflow environment."""
