@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: example test lint install environments pins
+
+# Exit status 1 means findings, and the example has some on purpose.
+example: install
+	$(BIN)/daglint check examples/shop || test $$? -eq 1
+
+test: environments
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(INSTALLED)
+
+environments: install
+	$(BIN)/python -m tests.oracle.environments
+
+pins: install
+	for wanted in tests/oracle/requirements/*.in; do \
+		$(BIN)/uv pip compile --quiet --no-header --no-annotate --python-version 3.11 \
+			$$wanted --output-file $${wanted%.in}.txt || exit; \
+	done
+
+$(INSTALLED): pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable '.[dev]'
+	touch $@
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("daglint needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
