@@ -1,0 +1,1 @@
+"""The generator of `daglint/catalog/data`. See `docs/catalog.md`."""
