@@ -4,9 +4,9 @@ INSTALLED := .venv/.installed
 
 .PHONY: example test lint install environments pins
 
-# Exit status 1 means findings, and the example has some on purpose.
+# The example has findings on purpose.
 example: install
-	$(BIN)/daglint check examples/shop || test $$? -eq 1
+	$(BIN)/daglint check --exit-zero examples/shop
 
 test: environments
 	$(BIN)/pytest -n auto $(ARGS)

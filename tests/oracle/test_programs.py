@@ -21,16 +21,20 @@ def test_a_hundred_programs_use_every_construct():
     assert used >= {maker.__name__ for maker in makers + program_tasks.TASKFLOW}
 
 
-def test_programs_load_unless_they_hold_a_mistake(airflow):
-    mistakes = set()
-    for seed in range(60):
-        program = generate(seed, airflow.major, error_rate=0.3)
+def test_programs_load(airflow):
+    for seed in range(40):
+        program = generate(seed, airflow.major)
         files = airflow.load(program.files, variables=program.variables)
+        assert files.errors == {}, seed
+        assert files["dags/flow_1.py"].dags, seed
+
+
+def test_each_planted_mistake_stops_its_file_loading(airflow):
+    mistakes = set()
+    for seed in range(25):
+        program = generate(seed, airflow.major, error_rate=1)
+        errors = airflow.load(program.files, variables=program.variables).errors
+        assert list(errors) == ["dags/flow_1.py"], seed
+        assert SIGNS[program.mistake] in errors["dags/flow_1.py"].message, seed
         mistakes.add(program.mistake)
-        if program.mistake:
-            assert list(files.errors) == ["dags/flow_1.py"], seed
-            assert SIGNS[program.mistake] in files["dags/flow_1.py"].error.message, seed
-        else:
-            assert files.errors == {}, seed
-            assert files["dags/flow_1.py"].dags, seed
-    assert mistakes == {None, *SIGNS}
+    assert mistakes == set(SIGNS)
