@@ -62,8 +62,8 @@ def reset_database(content):
 
     settings.Session.remove()
     settings.engine.dispose()
-    for leftover in HOME.glob("airflow.db-*"):
-        leftover.unlink()
+    for file in HOME.glob("airflow.db*"):
+        file.unlink()
     (HOME / "airflow.db").write_bytes(content)
 
 

@@ -4,6 +4,13 @@ import json
 
 from airflow.models import Connection, Variable
 from airflow.utils.session import create_session
+from sqlalchemy import event
+from sqlalchemy.engine import Engine
+
+
+@event.listens_for(Engine, "connect")
+def skip_disk_flushes(sqlite, record):
+    sqlite.cursor().execute("PRAGMA synchronous = OFF")
 
 
 def variables_of(job):

@@ -46,7 +46,9 @@ def warm_up(action):
     elif action in ("load", "render"):
         path = Path("warm_up.py").resolve()
         path.write_text(WARM_UP)
-        job = {"path": str(path), "folder": str(path.parent), "variables": {}, "connections": {}}
+        job = {"path": str(path), "folder": str(path.parent)}
+        key = f"warm_up_{action}"
+        job |= {"variables": {key: ""}, "connections": {key: {}}}
         with api.processor_services(job):
             parsed = parse(job)
             assert parsed.error is None, parsed.error
