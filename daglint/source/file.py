@@ -1,0 +1,71 @@
+"""A Python file: its tree, and where each node is."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from daglint.model.place import Span
+from daglint.source.suppressions import Suppression, find_suppressions
+from daglint.source.text import SourceError, TextFile
+
+if TYPE_CHECKING:
+    import libcst as cst
+
+    from daglint.source.spans import Spans
+
+
+class SourceFile(TextFile):
+    """Implements `Document`. A file with an `error` has an empty tree."""
+
+    @cached_property
+    def tree(self) -> cst.Module:
+        return self._parsed[0]
+
+    @property
+    def error(self) -> SourceError | None:
+        return self.read_error or self._parsed[1]
+
+    @cached_property
+    def suppressions(self) -> tuple[Suppression, ...]:
+        return find_suppressions(self) if "daglint:" in self.text else ()
+
+    @property
+    def comments(self) -> list[Span]:
+        """Every comment, from its `#` to the end of its line."""
+        return [] if self.error else self._spans.comments()
+
+    @property
+    def exact(self) -> bool:
+        """Whether every token of the tree was found in the text, so that edits can trust spans."""
+        return self.error is None and self._spans.is_exact()
+
+    def span(self, node: cst.CSTNode) -> Span:
+        """Where a node is, without its own parentheses, decorators or trailing comma."""
+        return self._spans.span(node)
+
+    def outer_span(self, node: cst.CSTNode) -> Span:
+        """Where a node is, with its own parentheses or decorators."""
+        return self._spans.outer_span(node)
+
+    def parent(self, node: cst.CSTNode) -> cst.CSTNode | None:
+        return self._spans.parent(node)
+
+    @cached_property
+    def _parsed(self) -> tuple[cst.Module, SourceError | None]:
+        from daglint.source.parse import parse
+
+        return parse(self)
+
+    @cached_property
+    def _spans(self) -> Spans:
+        from daglint.source.spans import Spans
+
+        return Spans(self.tree, self.unix_text)
+
+    def _detect_encoding(self, data: bytes) -> str:
+        from tokenize import detect_encoding
+
+        # Only the declaration matters here; a stray byte is reported, with its place, on decoding.
+        head = data[:4096].decode("utf-8", "ignore").encode().splitlines(keepends=True)
+        return detect_encoding(iter(head).__next__)[0]
