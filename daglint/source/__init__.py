@@ -2,6 +2,6 @@
 
 from daglint.source.file import SourceFile
 from daglint.source.suppressions import Suppression
-from daglint.source.text import SourceError, TextFile
+from daglint.source.text import LimitError, SourceError, TextFile
 
-__all__ = ["SourceError", "SourceFile", "Suppression", "TextFile"]
+__all__ = ["LimitError", "SourceError", "SourceFile", "Suppression", "TextFile"]

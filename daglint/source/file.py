@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,6 +19,9 @@ if TYPE_CHECKING:
 
 class SourceFile(TextFile):
     """Implements `Document`. A file with an `error` has an empty tree."""
+
+    # Entered with the path around the parse. It may raise LimitError to refuse the file.
+    around_parse: Callable[[str], AbstractContextManager[object]] = nullcontext
 
     @cached_property
     def tree(self) -> cst.Module:
@@ -55,7 +60,7 @@ class SourceFile(TextFile):
     def _parsed(self) -> tuple[cst.Module, SourceError | None]:
         from daglint.source.parse import parse
 
-        return parse(self)
+        return parse(self, self.around_parse)
 
     @cached_property
     def _spans(self) -> Spans:

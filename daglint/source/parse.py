@@ -6,18 +6,30 @@ import ast
 import gc
 import re
 import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 import libcst as cst
 
 from daglint.model.place import Span
 from daglint.source.limits import find_excess
-from daglint.source.text import ErrorKind, SourceError, TextFile
+from daglint.source.text import ErrorKind, LimitError, SourceError, TextFile
 
 _NEXT_TOP_LEVEL_STATEMENT = re.compile(r"^(?!(?:else|elif|except|finally)\b)[\w@]", re.MULTILINE)
 
 
-def parse(file: TextFile) -> tuple[cst.Module, SourceError | None]:
+def parse(
+    file: TextFile, guard: Callable[[str], AbstractContextManager[object]]
+) -> tuple[cst.Module, SourceError | None]:
     """The file's tree, or an empty one and the reason."""
+    try:
+        with guard(file.path):
+            return _parse(file)
+    except LimitError as error:
+        return _failure(file, "limit", str(error), 0)
+
+
+def _parse(file: TextFile) -> tuple[cst.Module, SourceError | None]:
     text = file.unix_text
     if excess := find_excess(text):
         return _failure(file, "limit", *excess)

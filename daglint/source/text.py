@@ -16,6 +16,10 @@ MAX_FILE_BYTES = 5_000_000
 ErrorKind = Literal["unreadable", "encoding", "binary", "syntax", "limit"]
 
 
+class LimitError(Exception):
+    """Refuses a file as too much for daglint, with the reason."""
+
+
 class SourceError(NamedTuple):
     """Why a file cannot be read or parsed."""
 

@@ -1,0 +1,130 @@
+"""Which folders and files are none of daglint's business."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from daglint.project import paths, signs
+from daglint.project.files import Files
+from daglint.project.globs import Glob, path_globs, verdict
+from daglint.project.ignores import GitIgnores
+from daglint.project.roots import Projects
+
+_FOLDERS = frozenset(
+    {"__pycache__", "__pypackages__", "node_modules", "site-packages", "test", "tests", "venv"}
+)
+_TOOL_FILES = frozenset({"conftest.py", "noxfile.py", "tests.py"})
+_MAX_DEPTH = 100
+
+
+class _Folder(NamedTuple):
+    excluded: bool
+    git_ignored: bool  # and entered only for the files that git tracks in it
+    git_patterns: list[Glob]
+    live_git_patterns: list[Glob]  # those that might match a name in this folder
+    own_patterns: list[Glob]
+
+
+class Exclusions:
+    """`tops` are folders that count as included, whatever holds them."""
+
+    def __init__(self, files: Files, projects: Projects, tops: tuple[str, ...] = ()) -> None:
+        self._files = files
+        self._projects = projects
+        self._tops = tops
+        self._folders: dict[str, _Folder] = {}
+        self._git: dict[str, GitIgnores] = {}
+
+    def is_excluded(self, path: str) -> bool:
+        if self._files.kind(path) == "dir":
+            return self._folder(path).excluded
+        return self._excludes(self._folder(paths.parent(path)), path, is_dir=False)
+
+    def python_files(self, top: str) -> Iterator[str]:
+        """Those below `top`, each once: by its real path if that is included, else by a link."""
+        seen: set[str] = set()
+        links = [top]
+        for link in links:  # grows as links are met
+            target = paths.real(link)
+            pending = [link] if link == top or self._files.is_inside(link) else []
+            while pending:
+                path = pending.pop()
+                identity = target + path[len(link) :]
+                if identity in seen:
+                    continue
+                seen.add(identity)
+                if path.endswith(".py") and self._files.kind(path) == "file":
+                    yield path
+                    continue
+                for child in self._children(path):
+                    (links if self._files.is_link(child) else pending).append(child)
+
+    def _children(self, folder: str) -> Iterator[str]:
+        state = self._folder(folder)
+        prefix = paths.join(folder, "")
+        for name, kind in self._files.listing(folder).items():
+            if kind == "dir":
+                path = prefix + name
+                outside = self._files.is_link(path) and not self._files.is_inside(path)
+                if not outside and not self._folder(path).excluded:
+                    yield path
+            elif name.endswith(".py") and not self._excludes(state, prefix + name, is_dir=False):
+                yield prefix + name
+
+    def _folder(self, folder: str) -> _Folder:
+        if folder not in self._folders:
+            self._folders[folder] = self._enter(folder)
+        return self._folders[folder]
+
+    def _enter(self, folder: str) -> _Folder:
+        root = self._projects.root_of(folder)
+        if folder == root or folder in self._tops:
+            self._git.setdefault(root, GitIgnores(self._files, root))
+            ignored, patterns = False, self._git[root].above_root if folder == root else []
+        else:
+            above = self._folder(paths.parent(folder))
+            if self._excludes(above, folder, is_dir=True):
+                return _Folder(True, False, [], [], [])
+            ignored, patterns = self._git_ignores(above, folder, is_dir=True), above.git_patterns
+        listing = self._files.listing(folder)
+        if ".gitignore" in listing:
+            patterns = patterns + self._git[root].patterns_in(folder)
+        names = "/".join(n for n, kind in listing.items() if kind == "dir" or n.endswith(".py"))
+        settings = self._projects.settings_in(folder)
+        own = path_globs(settings.exclude, settings.folder) if settings.exclude else []
+        return _Folder(False, ignored, patterns, [p for p in patterns if p.literal in names], own)
+
+    def _excludes(self, folder: _Folder, path: str, is_dir: bool) -> bool:
+        if folder.excluded:
+            return True
+        if folder.own_patterns and (said := verdict(folder.own_patterns, path, is_dir)) is not None:
+            return said
+        if self._is_excluded_by_default(path, is_dir) or (
+            self._git_ignores(folder, path, is_dir)
+            and not self._git[self._projects.root_of(path)].is_tracked(path)
+        ):
+            return not (is_dir and self._leads_to_dag_folder(path))
+        return False
+
+    def _git_ignores(self, folder: _Folder, path: str, is_dir: bool) -> bool:
+        return folder.git_ignored or bool(verdict(folder.live_git_patterns, path, is_dir))
+
+    def _leads_to_dag_folder(self, folder: str) -> bool:
+        named = self._projects.settings_in(paths.parent(folder)).dag_folders
+        return any(paths.is_within(dag_folder, folder) for dag_folder in named)
+
+    def _is_excluded_by_default(self, path: str, is_dir: bool) -> bool:
+        name = paths.basename(path)
+        if name.startswith("."):
+            return True
+        if is_dir:
+            if name in _FOLDERS or path.count("/") > _MAX_DEPTH:
+                return True
+            listing = self._files.listing(path)
+            return "pyvenv.cfg" in listing or "conda-meta" in listing
+        if name.startswith("test_") or name.endswith("_test.py") or name in _TOOL_FILES:
+            # `test_dag.py` is also a common name for a real DAG.
+            found = signs.signs_of(self._files, path)
+            return bool(found & signs.TESTS or not found & signs.DAG_AT_TOP_LEVEL)
+        return False

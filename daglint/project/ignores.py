@@ -1,0 +1,98 @@
+"""What .gitignore and .airflowignore files leave out."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from daglint.project import paths
+from daglint.project.files import Files
+from daglint.project.globs import Glob, parse_globs, verdict
+from daglint.project.roots import git_top
+from daglint.source.text import MAX_FILE_BYTES
+
+
+class AirflowIgnores(NamedTuple):
+    """The patterns in force in a folder."""
+
+    globs: tuple[Glob, ...] = ()
+    regexps: tuple[tuple[str, re.Pattern[str]], ...] = ()  # each with the folder it searches below
+
+    def extended(self, text: str, folder: str, top: str, syntax: str | None) -> AirflowIgnores:
+        """With the file in `folder` added. Where the syntax is unknown, either may match."""
+        lines = [bare for line in text.splitlines() if (bare := line.partition("#")[0].strip())]
+        globs = parse_globs(lines, folder) if syntax != "regexp" else ()
+        regexps = [(top, r) for line in lines if syntax != "glob" and (r := _compile(line))]
+        return AirflowIgnores((*self.globs, *globs), (*self.regexps, *regexps))
+
+    def ignore(self, path: str, is_dir: bool) -> bool:
+        if any(regexp.search(paths.relative(path, top)) for top, regexp in self.regexps):
+            return True
+        return bool(verdict(self.globs, path, is_dir))
+
+
+def _compile(line: str) -> re.Pattern[str] | None:
+    """None for what Airflow skips as invalid, and for a repeated repeat, which could hang `re`."""
+    import warnings
+
+    if re.search(r"[*+}|][^()]*\)+[*+{]", line) or line.count("*") + line.count("+") > 5:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return re.compile(line)
+    except (re.error, OverflowError, RecursionError):
+        return None
+
+
+class GitIgnores:
+    """Git's view of one project. It needs the git program only to confirm a force-added file."""
+
+    def __init__(self, files: Files, root: str) -> None:
+        self._files = files
+        self._top = git_top(root) or root
+        self._index: bytes | None = None
+        self._tracked: set[str] | None = None
+        self.above_root = self._read(paths.join(self._top, ".git/info/exclude"), self._top)
+        for folder in list(paths.upwards(root, self._top))[:0:-1]:
+            self.above_root += self.patterns_in(folder)
+
+    def patterns_in(self, folder: str) -> list[Glob]:
+        path = paths.join(folder, ".gitignore")
+        return [] if os.path.islink(path) else self._read(path, folder)
+
+    def is_tracked(self, path: str) -> bool:
+        """Whether git tracks this file, or one in this folder, whatever the patterns say."""
+        name = paths.relative(path, self._top)
+        if self._index is None:
+            self._index = self._files.read_bytes(paths.join(self._top, ".git/index")) or b""
+        # Before version 4 the index spells out each path, which settles most cases at once.
+        if self._index[4:8] in (b"\0\0\0\2", b"\0\0\0\3") and len(self._index) < MAX_FILE_BYTES:
+            start = re.escape(os.fsencode(name)) + (
+                b"" if name.endswith(".py") else rb"/[^\0]*\.py"
+            )
+            if not re.search(start + rb"\0", self._index):
+                return False
+        elif not self._index and not os.path.isfile(paths.join(self._top, ".git")):
+            return False
+        if self._tracked is None:
+            self._tracked = self._ask_git()
+        return path in self._tracked
+
+    def _ask_git(self) -> set[str]:
+        import subprocess
+
+        # The repository's own configuration must not get to name a program to run.
+        command = ["git", "-C", self._top, "-c", "core.fsmonitor=false", "ls-files", "-z", "*.py"]
+        try:
+            output = subprocess.run(
+                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=10
+            ).stdout
+        except (OSError, subprocess.TimeoutExpired):
+            return set()
+        tracked = (paths.join(self._top, name) for name in os.fsdecode(output).split("\0") if name)
+        return {place for path in tracked for place in paths.upwards(path, self._top)}
+
+    def _read(self, path: str, base: str) -> list[Glob]:
+        text = (self._files.read_bytes(path) or b"").decode("utf-8-sig", "replace")
+        return parse_globs(text.splitlines(), base)

@@ -1,0 +1,65 @@
+"""Remembering what a result was worked out from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from daglint.project.files import digest
+
+Inputs = dict[str, str]
+"""Questions put to the workspace, each with a digest of its answer.
+
+Many files ask the same questions, and each is answered once however often it is checked.
+"""
+
+_SEPARATOR = "\0"
+
+
+class Recorder:
+    """Answers questions by their kind, once each, and notes which were asked."""
+
+    def __init__(self, answerers: dict[str, Callable[..., Any]]) -> None:
+        self._answerers = answerers
+        self._answers: dict[str, Any] = {}
+        self._digests: dict[str, str] = {}
+        self._open: list[Inputs] = []
+
+    def ask(self, kind: str, *arguments: str) -> Any:
+        question = _SEPARATOR.join((kind, *arguments))
+        if self._open:
+            self._open[-1][question] = self._digest(question)
+        return self._answer(question)
+
+    def holds(self, question: str, answer: str) -> bool:
+        return self._digest(question) == answer
+
+    @contextmanager
+    def recording(self) -> Iterator[Inputs]:
+        inputs: Inputs = {}
+        self._open.append(inputs)
+        try:
+            yield inputs
+        finally:
+            self._open.pop()
+            self.replay(inputs)
+
+    def replay(self, inputs: Inputs) -> None:
+        if self._open:
+            self._open[-1].update(inputs)
+
+    def forget(self) -> None:
+        self._answers.clear()
+        self._digests.clear()
+
+    def _answer(self, question: str) -> Any:
+        if question not in self._answers:
+            kind, *arguments = question.split(_SEPARATOR)
+            self._answers[question] = self._answerers[kind](*arguments)
+        return self._answers[question]
+
+    def _digest(self, question: str) -> str:
+        if question not in self._digests:
+            self._digests[question] = digest(ascii(self._answer(question)).encode())
+        return self._digests[question]

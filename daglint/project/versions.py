@@ -1,0 +1,80 @@
+"""The Airflow version for a folder: as given, else as pinned, else as its imports suggest."""
+
+from __future__ import annotations
+
+from daglint.model.version import AirflowVersion
+from daglint.project import deployment, pins, signs
+from daglint.project.exclusions import Exclusions
+from daglint.project.files import Files
+from daglint.project.folders import Folders
+from daglint.project.roots import Projects
+
+
+class Versions:
+    def __init__(
+        self,
+        files: Files,
+        projects: Projects,
+        folders: Folders,
+        exclusions: Exclusions,
+        given: AirflowVersion | None,
+    ) -> None:
+        self._files = files
+        self._projects = projects
+        self._folders = folders
+        self._exclusions = exclusions
+        self._given = given
+        self._known: dict[str, AirflowVersion] = {}
+        self._guessed: dict[str, AirflowVersion] = {}
+
+    def of(self, folder: str) -> AirflowVersion:
+        if folder not in self._known:
+            self._known[folder] = (
+                self._given
+                or self._projects.settings_in(folder).airflow_version
+                or self._pinned(folder)
+                or self._from_imports(folder)
+            )
+        return self._known[folder]
+
+    def _pinned(self, folder: str) -> AirflowVersion | None:
+        for group in deployment.files_near(self._files, folder, self._projects.root_of(folder)):
+            found = [
+                (rank, AirflowVersion(*pin))
+                for path in group
+                if (rank := pins.rank(path)) is not None and self._files.is_inside(path)
+                for pin in self._files.derive(path, "pins", self._read_pins)
+            ]
+            if len({pin.major for _, pin in found}) > 1:
+                return None  # a project that runs on both, or is moving
+            if found:
+                return min(found, key=lambda item: (item[1].minor is None, *item))[1]
+        return None
+
+    def _read_pins(self, path: str) -> list[list[int | None]]:
+        return [list(pin) for pin in pins.find_pins(path, self._files.lenient_text(path))]
+
+    def _from_imports(self, folder: str) -> AirflowVersion:
+        scope = self._folders.declared_dag_folder(folder) or self._projects.root_of(folder)
+        if scope not in self._guessed:
+            exclusions = self._exclusions
+            if exclusions.is_excluded(scope):
+                exclusions = Exclusions(self._files, self._projects, (scope,))
+            found = [signs.signs_of(self._files, path) for path in exclusions.python_files(scope)]
+            self._guessed[scope] = AirflowVersion(_major_from_signs(found))
+        return self._guessed[scope]
+
+
+def _major_from_signs(files: list[int]) -> int | None:
+    older = signs.BEFORE_3 | signs.STYLE_OF_1 | signs.ONLY_1
+    new = sum(1 for found in files if found & signs.SINCE_3)
+    old = sum(1 for found in files if found & older and not found & signs.SINCE_3)
+    if new:
+        return 3 if new >= old else None
+    if not old:
+        return None
+    since_2 = sum(1 for found in files if found & signs.SINCE_2)
+    only_1 = sum(1 for found in files if found & signs.ONLY_1)
+    if only_1 > since_2 or (not since_2 and any(found & signs.STYLE_OF_1 for found in files)):
+        return 1
+    return 2
