@@ -1,0 +1,1 @@
+"""Output formats. Each turns plain results into text, and prints nothing itself."""

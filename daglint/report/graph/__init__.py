@@ -1,0 +1,1 @@
+"""Task graphs and the links between DAGs, one module per output format."""

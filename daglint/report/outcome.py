@@ -1,0 +1,21 @@
+"""What a check has to report."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from daglint.model.finding import Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    findings: Sequence[Finding]
+    files: int = 0
+    dags: int = 0
+    suppressed: int = 0
+    baselined: int = 0
+    unchanged: int = 0  # findings that --changed-since left out
+    fixed: int = 0
+    failures: Sequence[str] = ()  # internal errors, one line each
+    fingerprints: Sequence[str] = ()  # one per finding, for the formats that ask for them

@@ -1,0 +1,1 @@
+"""Code that the shop's DAGs share."""
