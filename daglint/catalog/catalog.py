@@ -4,7 +4,6 @@ import os
 import re
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any
 
 from daglint.catalog import classes, releases
 from daglint.catalog.names import Names, is_airflow
@@ -15,6 +14,8 @@ from daglint.model.class_info import ClassInfo
 from daglint.model.version import AirflowVersion
 
 Constant = str | int | bool
+
+_GIVEN_TO_TASK = {"task_id", "python_callable", "op_args", "op_kwargs"}
 
 
 @cache
@@ -74,17 +75,14 @@ class Catalog:
             return None
         if flag := re.fullmatch(r".*\.AIRFLOW_V_(\d+)_(\d+)(?:_(\d+))?_PLUS", dotted):
             return self._is_at_least(*(int(part or 0) for part in flag.groups()))
-        return self._agreed_constant(dotted, self._mask, self._agreed_constant(dotted, EVERY))
-
-    def _agreed_constant(self, dotted: str, mask: int, absent: Any = None) -> Constant | None:
-        values = set()
+        values: set[Constant | None] = set()
+        mask = self._names.present(dotted, self._mask) or self._names.present(dotted)
         for name, present in self._names.follow(dotted, mask):
             module, attributes = self._names.split(name, present)
             for span, constants in self._names.module(module).constants.items():
                 if parse_span(span) & present and ".".join(attributes) in constants:
                     values.add(constants[".".join(attributes)])
-        value: Constant | None = values.pop() if len(values) == 1 else None if values else absent
-        return value
+        return values.pop() if len(values) == 1 else None
 
     def _is_at_least(self, major: int, minor: int, patch: int) -> bool | None:
         if self._mask & ~releases.since(major, minor + bool(patch)) == 0:
@@ -118,6 +116,7 @@ class Catalog:
         names: set[str] = set()
         for span, words in found.exports.items():
             names.update(words.split() if parse_span(span) & mask else ())
+        names = {name for name in names if self._names.present(f"{module}.{name}", mask)}
         mask &= ~parse_span(",".join(found.exports))
         for name, bindings in found.names.items():
             if not name.startswith("_") and any(present & mask for present, _ in bindings):
@@ -147,6 +146,8 @@ class Catalog:
             found.sort(reverse=True)
             infos = [info for present, path in found for info in self._records(path, present)]
             if infos:
+                # The decorator and the call of the decorated function give these.
+                infos = [replace(info, required=info.required - _GIVEN_TO_TASK) for info in infos]
                 return self._complete(self.canonical(found[0][1]), infos)
         return None
 

@@ -37,7 +37,7 @@ ROLE_PATHS: dict[str, tuple[str, ...]] = {
     "AirflowPlugin": ("airflow.plugins_manager.AirflowPlugin",
                       "airflow.sdk.plugins_manager.AirflowPlugin"),
     "days_ago": ("airflow.utils.dates.days_ago",),
-    "apply_defaults": ("airflow.utils.decorators.apply_defaults",),
+    "apply_defaults": ("airflow.utils.decorators.apply_defaults", "airflow.utils.apply_defaults"),
     "provide_session": ("airflow.utils.session.provide_session",
                         "airflow.utils.db.provide_session"),
     "task_decorator_factory": ("airflow.sdk.bases.decorator.task_decorator_factory",

@@ -1,4 +1,4 @@
-"""The data files: sorted JSON lines of `[key, record]`, of which only those asked for are parsed."""
+"""The data files: sorted JSON lines of `[key, record]`, each parsed only when asked for."""
 
 import json
 import os

@@ -22,7 +22,7 @@ def class_table(library: Library) -> dict[str, Any]:
             for name, choices in module.names.items()
             if any(isinstance(meaning, Class) for _, meaning in choices)
         ]
-        for scope, minor in _installations(release):
+        for scope, minor in _installations(library, release):
             for name in names:
                 found, _ = library.resolve(name, release, minor)
                 is_defined = found and found.dotted == name and isinstance(found.meaning, Class)
@@ -34,7 +34,7 @@ def class_table(library: Library) -> dict[str, Any]:
     }
 
 
-def _installations(release: Release) -> Iterator[tuple[int, int]]:
+def _installations(library: Library, release: Release) -> Iterator[tuple[int, int]]:
     """The minors that facts will hold for, each with a minor to read the release beside.
 
     A provider is read beside the newest and the oldest Airflow that it fits in each generation,
@@ -44,5 +44,5 @@ def _installations(release: Release) -> Iterator[tuple[int, int]]:
         yield release.minors, release.minors
         return
     for scope in (generation(3), generation(2)):
-        minors = each(release.minors & scope)
+        minors = each(release.minors & library.minors & scope)
         yield from ((scope, minor) for minor in dict.fromkeys(minors[:1] + minors[-1:]))

@@ -1,7 +1,7 @@
 """Combine the constructors along a class's bases into one signature."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -38,7 +38,9 @@ def signature(library: Library, classes: Lineage, is_root: bool) -> Signature:
         return Signature()
     owner, later = classes[0], classes[1:]
     if owner is None:
-        return Signature(is_open=True)
+        return replace(
+            signature(library, later, is_root), is_open=True, required=set(), defaults={}
+        )
     if owner.name == "BaseOperator" and not is_root:
         return Signature({INHERITS_BASE_OPERATOR}, required={"task_id"})
     init = body(owner).init

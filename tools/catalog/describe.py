@@ -27,7 +27,8 @@ def describe(library: Library, definition: Definition) -> ClassInfo | None:
     """None for a class that DAG files do not build on."""
     classes = lineage(library, definition)
     ancestors = tuple(dict.fromkeys(c.name for c in classes if c))
-    kind = next((_KINDS[name] for name in ancestors if name in _KINDS), "other")
+    kinds: list[ClassKind] = [*(_KINDS[name] for name in ancestors if name in _KINDS), "other"]
+    kind = kinds[0]
     if kind == "other" and not definition.name.lower().endswith("mixin"):
         return None
     found = signature(library, classes, definition.name == "BaseOperator")
@@ -137,7 +138,7 @@ def _with_templates(
     declared = class_attribute(library, definition, "template_fields", ())
     certain = _strings(declared)
     suffixes = _strings(class_attribute(library, definition, "template_ext", ()))
-    added = [init.template_strings for owner in found.runs if (init := body(owner).init)]
+    added = [body(owner).template_strings for owner in lineage(library, definition) if owner]
     fields = certain.union(*(strings.get("template_fields", ()) for strings in added))
     looked_at = {name[5:] for name in found.inspected if name.startswith("self.")}
     for _, helper in _helpers(found, methods, lambda m: m.uses):
@@ -151,6 +152,10 @@ def _with_templates(
         for name, to in reaches.items()
         if to and to <= certain - looked_at and name not in found.inspected
     }
+    if info.is_a("DecoratedOperator"):
+        # Of the arguments of a TaskFlow call, it checks only the number and the names.
+        inspected -= {"op_args", "op_kwargs"}
+        stored |= {"op_args", "op_kwargs"} & certain
     return replace(
         info,
         template_fields=fields,
@@ -158,7 +163,7 @@ def _with_templates(
         open_template_fields=declared is UNKNOWN,
         templated_parameters=frozenset(templated),
         stored_parameters=frozenset(stored),
-        inspected_fields=fields & inspected,
+        inspected_fields=(fields & inspected) - stored,
         template_ext=tuple(sorted(suffixes.union(*(s.get("template_ext", ()) for s in added)))),
         template_ext_certain=tuple(sorted(suffixes)),
     )

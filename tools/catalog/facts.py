@@ -40,8 +40,6 @@ class Init:
     swallows: bool = False
     stores: dict[str, Flow] = field(default_factory=dict)
     inspected: set[str] = field(default_factory=set)
-    template_strings: dict[str, set[str]] = field(default_factory=dict)
-    """Literals that it adds to `template_fields` or `template_ext`."""
 
 
 @dataclass
@@ -53,7 +51,7 @@ class Method:
     inspects: set[str] | None = None
     """Attributes whose content it looks at; only worked out for a constructor's helpers."""
     always_builds: set[str] = field(default_factory=set)
-    """Hook classes that it calls on every path."""
+    """Classes that it calls on every path."""
     looks_up_connection: bool = False
     is_pure: bool = True
 
@@ -65,6 +63,8 @@ class Class:
     annotations: list[str] = field(default_factory=list)
     methods: dict[str, Method] = field(default_factory=dict)
     init: Init | None = None
+    template_strings: dict[str, set[str]] = field(default_factory=dict)
+    """Literals that it may add to `template_fields` or `template_ext` after declaring them."""
     fields: list[Parameter] | None = None
     """The fields from which attrs or dataclasses writes its constructor."""
 

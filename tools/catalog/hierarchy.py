@@ -1,8 +1,9 @@
 """A class's bases, in method resolution order."""
 
+from collections.abc import Iterator
 from functools import cache
 
-from tools.catalog.facts import Class
+from tools.catalog.facts import Class, Value
 from tools.catalog.library import Definition, Library
 
 _INERT_BASES = {"object", "ABC", "Generic", "Protocol"}
@@ -13,18 +14,30 @@ Lineage = tuple[Definition | None, ...]
 
 def find_class(library: Library, owner: Definition, name: str) -> Definition | None:
     found, rest = library.lookup(owner.place, name)
+    if found and isinstance(found.meaning, Value):
+        # The compat provider builds some classes at run time, and writes out a stand-in.
+        found, rest = library.lookup(found.place, f"StandIn{found.name}")
     return found if found and not rest and isinstance(found.meaning, Class) else None
 
 
 @cache
 def lineage(library: Library, definition: Definition) -> Lineage:
-    order: list[Definition | None] = [definition]
-    for name in body(definition).bases:
-        if name.rpartition(".")[2] not in _INERT_BASES:
-            base = find_class(library, definition, name)
-            order += lineage(library, base) if base and base is not definition else [None]
-    # Keeping each class's last appearance gives Python's order for hierarchies like Airflow's.
-    return tuple(reversed(dict.fromkeys(reversed(order))))
+    names = [name for name in body(definition).bases if name.rpartition(".")[2] not in _INERT_BASES]
+    bases = [find_class(library, definition, name) for name in names]
+    bases = [None if base is definition else base for base in bases]
+    lines: list[list[Definition | None]] = [
+        list(lineage(library, base)) if base else [None] for base in bases
+    ]
+    return (definition, *_linearize([*lines, list(dict.fromkeys(bases))]))
+
+
+def _linearize(lines: list[list[Definition | None]]) -> Iterator[Definition | None]:
+    """Python's C3 merge. Bases from mismatched releases may defy it, and then go in order."""
+    while lines := [line for line in lines if line]:
+        free = (line[0] for line in lines if not any(line[0] in other[1:] for other in lines))
+        head = next(free, lines[0][0])
+        yield head
+        lines = [[item for item in line if item is not head] for line in lines]
 
 
 def body(definition: Definition) -> Class:

@@ -58,6 +58,7 @@ class Library:
     def __init__(self, wheels: list[Wheel]) -> None:
         self.releases = _releases(wheels)
         """Each distribution's newest release comes first."""
+        self.minors = sum(release.minors for release in self.releases if release.is_core)
         self._holders: dict[str, list[Release]] = defaultdict(list)
         for release in self.releases:
             for module in release.modules:
@@ -67,9 +68,6 @@ class Library:
         # Imports can run in circles.
         self._following: set[tuple[Place, str]] = set()
         self._choosing: set[tuple[Place, str]] = set()
-
-    def core(self, minor: int) -> Release | None:
-        return next((r for r in self.releases if r.is_core and r.minors == minor), None)
 
     def lookup(self, place: Place, name: str) -> tuple[Definition | None, list[str]]:
         """What a dotted name in a module refers to, and the attributes left to take from it."""
@@ -177,4 +175,9 @@ def _scan(root: Path) -> dict[str, Module]:
             module, *others = scan_module(path.read_bytes(), ".".join(parts), is_package)
             modules[module.name] = module
             made_up += others
-    return {module.name: module for module in made_up} | modules
+    # A package registers these before any file of the same name is looked for.
+    for module in made_up:
+        if shadowed := modules.get(module.name):
+            module.names = shadowed.names | module.names
+        modules[module.name] = module
+    return modules

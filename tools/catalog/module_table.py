@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from daglint.catalog.names import is_airflow
@@ -86,7 +88,7 @@ def _constants(library: Library, place: Place) -> Iterator[tuple[str, Any]]:
     for name, choices in place.release.modules[place.module].names.items():
         meanings = [meaning for mask, meaning in choices if mask & place.minor]
         match meanings:
-            case [Value()] if _is_constant(name):
+            case [Value(source=str(source))] if _is_constant(name) and "conf.get" not in source:
                 members = [""]
             case [Class(attributes=attributes)]:
                 members = list(filter(_is_constant, attributes))
@@ -115,8 +117,9 @@ def _record(entry: _Entry) -> dict[str, Any]:
     constants: dict[int, dict[str, Any]] = defaultdict(dict)
     for name, values in sorted(entry.constants.items()):
         for value, mask in values.items():
-            if set(values) != {UNKNOWN}:
-                constants[mask][name] = None if value is UNKNOWN else value
+            disputed = [other for rival, other in values.items() if rival != value]
+            if value is not UNKNOWN and (mask := mask & ~reduce(or_, disputed, 0)):
+                constants[mask][name] = value
     record = {
         "in": format_span(entry.present),
         "dynamic": format_span(entry.dynamic),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tools.catalog.facts import Class, Method, Parameter
 from tools.catalog.scan_init import scan_init
-from tools.catalog.syntax import assignment, dotted, keyword, last_name, literal
+from tools.catalog.syntax import assignment, dotted, keyword, last_name, literal, strings
 
 CONNECTION_LOOKUPS = {"get_connection", "get_connections", "get_connection_from_secrets"}
 
@@ -29,6 +29,7 @@ def scan_class(node: ast.ClassDef) -> Class:
             found.annotations.append(dotted(statement.target))
         targets, value = assignment(statement)
         found.attributes |= {dotted(target): ast.unparse(value) for target in targets if value}
+    found.template_strings = _template_strings(node, functions.get("__init__"))
     found.methods = {name: _method(function) for name, function in functions.items()}
     if "__init__" in functions:
         found.init = scan_init(functions["__init__"])
@@ -45,6 +46,21 @@ def scan_class(node: ast.ClassDef) -> Class:
     return found
 
 
+def _template_strings(node: ast.ClassDef, init: ast.stmt | None) -> dict[str, set[str]]:
+    added: dict[str, set[str]] = {}
+    extras = [s for s in node.body if s is init or isinstance(s, ast.If | ast.Expr | ast.AugAssign)]
+    for inner in (inner for statement in extras for inner in ast.walk(statement)):
+        match inner:
+            case (
+                ast.Assign(targets=[target])
+                | ast.AnnAssign(target=target)
+                | ast.AugAssign(target=target)
+                | ast.Call(func=ast.Attribute(value=target))
+            ) if last_name(target) in ("template_fields", "template_ext"):
+                added.setdefault(last_name(target), set()).update(strings(inner))
+    return added
+
+
 def _fields(node: ast.ClassDef, keyword_only: bool) -> Iterator[Parameter]:
     decorators = {dotted(d) for s in node.body for d in getattr(s, "decorator_list", ())}
     for statement in node.body:
@@ -55,11 +71,11 @@ def _fields(node: ast.ClassDef, keyword_only: bool) -> Iterator[Parameter]:
             continue
         if literal(keyword(value, "init")) is False:
             continue
-        default = value and ast.unparse(value)
+        default = ast.unparse(value) if value else None
         if value and last_name(value) in ("field", "ib"):
             given = keyword(value, "default")
             computed = keyword(value, "factory") or keyword(value, "default_factory")
-            default = given and ast.unparse(given)
+            default = ast.unparse(given) if given else None
             if computed or f"{name}.default" in decorators:
                 default = "..."
         own_choice = literal(keyword(value, "kw_only"))
@@ -84,7 +100,7 @@ def _method(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Method:
                 method.always_uses.update([node.attr] if always else ())
             case ast.Call(func=callee):
                 calls.append(callee)
-                if always and dotted(callee).endswith("Hook"):
+                if always and dotted(callee) and last_name(callee)[0].isupper():
                     method.always_builds.add(dotted(callee))
         always = always and not isinstance(node, _CONDITIONAL)
         pending += [(child, always) for child in ast.iter_child_nodes(node)]

@@ -11,6 +11,9 @@ _NOTHING: Flow = frozenset()
 _CARRIERS = {"list", "tuple", "dict", "copy", "deepcopy", "cast", "convert_env_vars"}
 # These answer alike for a string and for the template that yields it.
 _BLIND_TESTS = {"isinstance", "callable", "bool", "exactly_one", "at_most_one", "type", "hasattr"}
+# These look at the shape of the arguments, or for a suffix that names a template file.
+_BLIND_TESTS |= {"bind", "bind_partial", "_is_inline_command"}
+_EMPTY = {"None", "''", "[]", "{}", "()", "set()", "dict()", "list()"}
 _REPORTS = {"warn", "debug", "info", "warning"}
 _MUTATORS = {"update", "append", "extend", "setdefault", "insert", "add"}
 
@@ -30,7 +33,7 @@ def _parameters(arguments: ast.arguments) -> list[Parameter]:
     named = [*ordered, *arguments.kwonlyargs]
     defaults = [*padding, *arguments.defaults, *arguments.kw_defaults]
     return [
-        Parameter(argument.arg, argument in ordered, default and ast.unparse(default))
+        Parameter(argument.arg, argument in ordered, ast.unparse(default) if default else None)
         for argument, default in zip(named, defaults, strict=True)
     ][1:]
 
@@ -54,14 +57,14 @@ class _Reader:
                 case ast.If(test=test):
                     if dotted(test) == self.kwargs:
                         self.rejects |= any(isinstance(n, ast.Raise) for n in ast.walk(statement))
-                    self.flow(test)
+                    self.test(test)
                     self.block([*statement.body, *statement.orelse])
                 case ast.Expr(value=expression):
                     self.flow(expression)
                 case ast.AugAssign(target=target, value=added):
-                    self.store(target, self.inspect([target, added]), added)
+                    self.store(target, self.inspect([target, added]))
                 case ast.For(target=target, iter=items):
-                    self.store(target, self.inspect([items]), items)
+                    self.store(target, self.inspect([items]))
                     self.block(statement.body)
                 case ast.Delete(targets=[ast.Subscript(value=owner, slice=key)]):
                     self.init.popped.update(strings(key) if dotted(owner) == self.kwargs else ())
@@ -70,31 +73,31 @@ class _Reader:
                 case _ if value:
                     flow = self.flow(value)
                     for target in targets:
-                        self.store(target, flow, value)
+                        self.store(target, flow)
                 case _:
                     self.block(ast.iter_child_nodes(statement))
 
-    def store(self, target: ast.expr, flow: Flow, value: ast.expr) -> None:
+    def store(self, target: ast.expr, flow: Flow) -> None:
         name = dotted(target)
         match target:
             case ast.Subscript(value=owner, slice=key) if dotted(owner) == self.kwargs:
                 self.supply(strings(key)[:1], flow)
             case ast.Subscript(value=owner):
-                self.store(owner, flow, value)
+                self.store(owner, flow)
             case ast.Tuple(elts=items):
                 self.init.inspected |= flow
                 for item in items:
-                    self.store(item, flow, value)
+                    self.store(item, flow)
             case ast.Name():
                 self.edits |= name == self.kwargs
                 self.flows[name] = self.flows.get(name, _NOTHING) | flow
+            case ast.Attribute() if name.startswith("self._unrendered_"):
+                pass  # A copy of the template, kept in order to render it again.
             case ast.Attribute(value=ast.Name(id="self"), attr=attribute):
                 self.init.stores[attribute] = self.init.stores.get(attribute, _NOTHING) | flow
-                if attribute in ("template_fields", "template_ext"):
-                    self.init.template_strings.setdefault(attribute, set()).update(strings(value))
             case ast.Attribute(value=owner):
                 self.init.inspected |= flow
-                self.store(owner, flow, value)
+                self.store(owner, flow)
 
     def supply(self, names: Iterable[str], flow: Flow) -> None:
         self.init.supplied.update(names)
@@ -110,6 +113,14 @@ class _Reader:
     def union(self, nodes: Iterable[ast.AST]) -> Flow:
         return _NOTHING.union(*map(self.flow, nodes))
 
+    def test(self, node: ast.AST) -> None:
+        """Asking whether a value was given does not inspect it."""
+        if isinstance(node, ast.BoolOp):
+            for value in node.values:
+                self.test(value)
+        else:
+            self.flow(node)
+
     def flow(self, node: ast.AST) -> Flow:
         match node:
             case ast.Name(id=name):
@@ -121,16 +132,17 @@ class _Reader:
                 return frozenset(strings(key))
             case ast.Call():
                 return self.call(node)
-            case ast.BoolOp(op=ast.Or(), values=[*_, ast.Constant(value=default)]) if default:
+            case ast.BoolOp(op=ast.Or(), values=[*_, last]) if ast.unparse(last) not in _EMPTY:
                 # An empty string would give way to the default, and a template never does.
                 return self.inspect(node.values)
             case ast.BoolOp(values=values):
                 return self.union(values)
             case ast.IfExp(test=test, body=body, orelse=orelse):
-                self.flow(test)
+                self.test(test)
                 return self.union([body, orelse])
             case ast.UnaryOp(op=ast.Not()) | ast.Compare(ops=[ast.Is() | ast.IsNot()]):
-                self.union(ast.iter_child_nodes(node))
+                for child in ast.iter_child_nodes(node):
+                    self.test(child)
                 return _NOTHING
             case ast.List(elts=items) | ast.Tuple(elts=items):
                 return self.union(items)
@@ -159,7 +171,7 @@ class _Reader:
         if name in _CARRIERS:
             return self.union([*arguments, node.func if owner is None else owner])
         if name in _MUTATORS and owner:
-            self.store(owner, self.union(arguments), node)
+            self.store(owner, self.union(arguments))
             return _NOTHING
         return self.inspect([*arguments, node.func])
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 
 from daglint.catalog.releases import EVERY, since
 from tools.catalog import lazy_imports
@@ -10,6 +11,7 @@ from tools.catalog.scan_class import scan_class
 from tools.catalog.syntax import assignment, dotted, imported, keyword, last_name, literal, strings
 
 _VERSION_FLAG = re.compile(r"_?(?:IS_)?AIRFLOW_(?:V_)?(\d)(?:_(\d+))?(?:_\d+)?_(?:PLUS|OR_HIGHER)")
+_FOR_TYPE_CHECKERS = ("TYPE_CHECKING", "STATICA_HACK")
 _GLOBAL_STATEMENT = re.compile(rb"^ +global ([\w, ]+)", re.MULTILINE)
 
 
@@ -38,6 +40,7 @@ class _Scanner:
         for statement in body if mask else ():
             match statement:
                 case ast.If(test=test):
+                    self._bind_variables([test], mask)
                     may_hold, may_fail = _decide(test)
                     self.block(statement.body, mask & may_hold, fallback)
                     self.block(statement.orelse, mask & may_fail, fallback or may_hold == may_fail)
@@ -46,6 +49,10 @@ class _Scanner:
                     for handler in statement.handlers:
                         self.block(handler.body, mask, fallback=True)
                 case ast.With() | ast.For():
+                    header = (
+                        statement.items if isinstance(statement, ast.With) else [statement.target]
+                    )
+                    self._bind_variables(header, mask)
                     self.block(statement.body, mask, fallback)
                 case ast.ImportFrom(names=[ast.alias(name="*")]):
                     self.module.stars.append(imported(statement, self.package)["*"][:-2])
@@ -53,6 +60,11 @@ class _Scanner:
                     for name, meaning in self._bindings(statement).items():
                         choices = self.module.names.setdefault(name, [])
                         choices.insert(len(choices) if fallback else 0, (mask, meaning))
+
+    def _bind_variables(self, nodes: Iterable[ast.AST], mask: int) -> None:
+        for node in (inner for outer in nodes for inner in ast.walk(outer)):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                self.module.names.setdefault(node.id, []).insert(0, (mask, Value(None)))
 
     def _bindings(self, statement: ast.stmt) -> dict[str, Meaning]:
         match statement:
@@ -80,7 +92,7 @@ class _Scanner:
                 return Alias(target + dot + rest)
             case [_, *_] if first != name:
                 return Alias(f"{self.module.name}.{dotted(value)}")
-        return Value(ast.unparse(value))
+        return Value(None if name in _FOR_TYPE_CHECKERS else ast.unparse(value))
 
 
 def _decide(test: ast.expr) -> tuple[int, int]:
@@ -88,7 +100,7 @@ def _decide(test: ast.expr) -> tuple[int, int]:
     if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
         may_hold, may_fail = _decide(test.operand)
         return may_fail, may_hold
-    if last_name(test) == "TYPE_CHECKING" or "__main__" in strings(test):
+    if last_name(test) in _FOR_TYPE_CHECKERS or "__main__" in strings(test):
         return 0, EVERY
     if flag := _VERSION_FLAG.fullmatch(last_name(test)):
         mask = since(int(flag[1]), int(flag[2] or 0))

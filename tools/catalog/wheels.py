@@ -1,5 +1,6 @@
 """Unpacked wheels and their metadata."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib.metadata import Distribution
@@ -38,15 +39,15 @@ def read_cache(cache: Path) -> list[Wheel]:
 
 
 def generation_three_floors(wheels: Iterable[Wheel]) -> dict[str, Version]:
-    """Per provider, the oldest release that the extras of some Airflow 3 allow."""
-    floors: dict[str, Version] = {}
+    """Per provider, the oldest release that the metadata of some Airflow 3 allows."""
+    bounds: dict[str, dict[Version, Version]] = defaultdict(dict)
     for wheel in wheels:
         if wheel.name in ("apache-airflow", "apache-airflow-core") and wheel.version.major == 3:
             for requirement in wheel.requires:
-                if requirement.name.startswith(PROVIDER_PREFIX) and requirement.specifier:
-                    floor = _floor(requirement)
-                    floors[requirement.name] = min(floor, floors.get(requirement.name, floor))
-    return floors
+                if requirement.name.startswith(PROVIDER_PREFIX):
+                    floors, floor = bounds[requirement.name], _floor(requirement)
+                    floors[wheel.version] = max(floor, floors.get(wheel.version, floor))
+    return {name: min(floors.values()) for name, floors in bounds.items()}
 
 
 def _floor(requirement: Requirement) -> Version:
