@@ -2,6 +2,7 @@
 
 import json
 import os
+from bisect import bisect_left
 from typing import Any
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
@@ -19,21 +20,22 @@ class Table:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._files = set(os.listdir(folder))
-        self._shards: dict[str, bytes] = {}
+        self._shards: dict[str, list[bytes]] = {}
 
     def get(self, key: str, shard: str | None = None) -> Any:
         """The record under `key`, or None."""
-        text = self._shard(shard or shard_of(key))
-        start = text.find(f"[{json.dumps(key)},{{".encode())
-        return None if start < 0 else json.loads(text[start : text.index(b"\n", start)])[1]
+        lines = self._shard(shard or shard_of(key))
+        start = f"[{json.dumps(key)},".encode()
+        line = lines[min(bisect_left(lines, start), len(lines) - 1)] if lines else b""
+        return json.loads(line)[1] if line.startswith(start) else None
 
     def keys(self, shard: str) -> list[str]:
-        return [line.split(b'"', 2)[1].decode() for line in self._shard(shard).splitlines()]
+        return [line.split(b'"', 2)[1].decode() for line in self._shard(shard)]
 
-    def _shard(self, shard: str) -> bytes:
+    def _shard(self, shard: str) -> list[bytes]:
         if f"{shard}.jsonl" not in self._files:
-            return b""
+            return []
         if shard not in self._shards:
             with open(os.path.join(self._folder, f"{shard}.jsonl"), "rb") as file:
-                self._shards[shard] = file.read()
+                self._shards[shard] = file.readlines()
         return self._shards[shard]
