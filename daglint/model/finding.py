@@ -36,11 +36,12 @@ class Fix:
 class Related:
     location: Location
     message: str
+    harm: bool = False  # the harmful end of a path, where a suppression also counts
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """Rules leave `rule` and `severity` out; the engine fills them in."""
+    """Rules leave `rule`, `severity` and `origins` out; the engine fills them in."""
 
     location: Location
     message: str  # one line: the problem
@@ -49,5 +50,7 @@ class Finding:
     related: tuple[Related, ...] = ()
     fixes: tuple[Fix, ...] = ()
     dag_ids: tuple[str, ...] = ()
+    key: str = ""  # tells apart a rule's findings at one location, which otherwise merge
     rule: str = ""
     severity: Severity = "warning"
+    origins: tuple[str, ...] = ()  # the checked files whose analysis reported it

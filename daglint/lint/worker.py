@@ -1,0 +1,130 @@
+"""A worker process: answers calls on a `Checker`, and may die without harm to the run.
+
+Messages are pickled, and pass only between a worker and the process that started it.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any, NoReturn
+
+from daglint.lint.checker import Checker
+from daglint.lint.request import InternalError
+
+PARSE_SECONDS = 6
+ANALYSIS_SECONDS = 30
+"""Processor time, so that a busy machine changes no result."""
+MEMORY_BYTES = 2_000_000_000
+
+_STACK_BYTES = 250 * 2**20
+_RECURSION_LIMIT = 40_000
+_IDLE_SECONDS = 0.02
+
+
+def start_deep_thread(work: Callable[[], None]) -> threading.Thread:
+    """Start `work` with room for the recursion of the parser and the evaluator."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    previous = threading.stack_size(_STACK_BYTES)
+    try:
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
+    finally:
+        threading.stack_size(previous)
+    return thread
+
+
+def serve(requests: IO[bytes], replies: IO[bytes], checker: Checker | None = None) -> NoReturn:
+    """Answer calls until the parent closes the pipe or dies."""
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        _limit_resources()
+        os.dup2(os.open(os.devnull, os.O_RDWR), 0)
+        # What a plugin prints, or a dying parser, must reach neither the results nor the user.
+        os.dup2(0, 1)
+        os.dup2(0, 2)
+        ready = checker or Checker.from_spec(pickle.load(requests))
+        calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        gc.freeze()
+        gc.set_threshold(400_000, 10, 10)
+        start_deep_thread(lambda: _answer(ready, calls, replies))
+        while True:
+            calls.put(pickle.load(requests))
+    finally:
+        os._exit(0)
+
+
+def _answer(checker: Checker, calls: queue.SimpleQueue[Any], replies: IO[bytes]) -> None:
+    def send(kind: str, value: object) -> None:
+        replies.write(pickle.dumps((kind, value)))
+        replies.flush()
+
+    @contextmanager
+    def watch_parse(path: str) -> Iterator[None]:
+        send("parsing", path)
+        left = _allow(PARSE_SECONDS)
+        try:
+            yield
+        except BaseException as error:
+            if isinstance(error, MemoryError) or not isinstance(error, Exception):
+                os._exit(1)  # a panic in the parser is a crash like any other
+            raise
+        finally:
+            _allow(left)
+            send("parsing", None)
+
+    checker.watch = watch_parse
+    try:
+        while True:
+            method, arguments = _next_call(calls)
+            _allow(ANALYSIS_SECONDS)
+            try:
+                answer = getattr(checker, method)(*arguments)
+                _allow(0)
+                send("done", answer)
+            except Exception as error:
+                send("failed", InternalError.of(error, None, None))
+    finally:
+        os._exit(1)
+
+
+def _next_call(calls: queue.SimpleQueue[Any]) -> Any:
+    try:
+        return calls.get(timeout=_IDLE_SECONDS)
+    except queue.Empty:
+        # Between an editor's keystrokes is the one time when collecting delays nobody.
+        gc.collect(0)
+        return calls.get()
+
+
+def _allow(seconds: float) -> float:
+    """Have the system end this process after so much processor time; returns what was left.
+
+    Nothing in Python could: the parser holds the interpreter's lock while it runs.
+    """
+    if sys.platform == "win32":
+        return 0
+    return signal.setitimer(signal.ITIMER_PROF, seconds)[0]
+
+
+def _limit_resources() -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    # A core dump would hold the text of files, secrets included.
+    for kind, limit in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, MEMORY_BYTES)):
+        with suppress(ValueError, OSError):
+            resource.setrlimit(kind, (limit, limit))
+
+
+def main() -> NoReturn:
+    serve(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))

@@ -1,0 +1,23 @@
+"""What the Python that runs daglint makes of a file. It compiles the text and runs none of it."""
+
+import ast
+import warnings
+from typing import Literal
+
+from daglint.source import SourceFile
+
+
+def host_verdict(document: SourceFile) -> SyntaxError | Literal["valid", "undecided"]:
+    """An error only where this Python can parse the file, since its syntax may be newer."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            ast.parse(document.unix_text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return "undecided"
+        try:
+            compile(document.unix_text, "<checked>", "exec", dont_inherit=True)
+        except SyntaxError as error:
+            return error
+        except (ValueError, RecursionError, MemoryError):
+            return "undecided"
+    return "valid"
