@@ -231,6 +231,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
     ("name", "text", "expected"),
     [
         ("variables.json", '{"a": 1,\n"b": hunter2}', "2: invalid JSON: Expecting value"),
+        ("variables.json", "", "1: the file is empty"),
         ("variables.json", '["hunter2"]', "1: expected a mapping"),
         ("variables.json", "[" * 100_000, "1: nested more than"),
         ("variables.json", '{"a": 1}'.encode("utf-16"), "1: the file is saved as UTF-16"),

@@ -16,7 +16,9 @@ def holds_connections(root: Node) -> bool:
 
 
 def read(reader: Reader, root: Node, kind: Kind, version: AirflowVersion) -> None:
-    if root.kind != "mapping" and not root.is_null:
+    if root.is_null:  # as a failed export leaves it, and Airflow refuses it too
+        raise Malformed(0, "the file is empty; write `{}` if it is meant to declare nothing")
+    if root.kind != "mapping":
         keys = "each Variable's key" if kind == "variable" else "each connection's id"
         raise Malformed(root.span.start, f"expected a mapping from {keys} to its value")
     for replaced, members in ((True, root.replaced), (False, root.members.values())):
