@@ -16,9 +16,9 @@ def render(outcome: Outcome, view: View) -> str:
             "findings": [finding_data(finding, view) for finding in outcome.findings],
             "summary": {
                 "files": outcome.files,
-                "dags": outcome.dags,
                 "suppressed": outcome.suppressed,
                 "baselined": outcome.baselined,
+                "baseline_fixed": outcome.obsolete,
                 "unchanged": outcome.unchanged,
                 "fixed": outcome.fixed,
                 "internal_errors": list(outcome.failures),

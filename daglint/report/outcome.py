@@ -12,9 +12,9 @@ from daglint.model.finding import Finding
 class Outcome:
     findings: Sequence[Finding]
     files: int = 0
-    dags: int = 0
     suppressed: int = 0
     baselined: int = 0
+    obsolete: int = 0  # baseline entries whose finding is gone
     unchanged: int = 0  # findings that --changed-since left out
     fixed: int = 0
     failures: Sequence[str] = ()  # internal errors, one line each

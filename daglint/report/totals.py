@@ -11,8 +11,7 @@ from daglint.report.view import View
 
 
 def totals(outcome: Outcome, view: View) -> str:
-    checked = f"Checked {counted(outcome.files, 'file')} ({counted(outcome.dags, 'DAG')})"
-    lines = [f"{checked}: {_verdict(outcome, view)}."]
+    lines = [f"Checked {counted(outcome.files, 'file')}: {_verdict(outcome, view)}."]
     if outcome.fixed:
         lines.append(f"Fixed {counted(outcome.fixed, 'finding')}.")
     fixable = Counter(map(bulk_fix, outcome.findings))

@@ -48,7 +48,8 @@ def test_github_obeys_one_command_per_finding_and_none_from_the_code():
         "::error file=dags/etl.py,line=1,endLine=2,title=daglint (syntax-error)"
         "::a problem%0Ahelp: ::warning::boo%0Anext",
         "::warning file=dags/a%2C b%3A 100%25 <é>#.py,line=1,endLine=1,col=2,endColumn=4,"
-        'title=daglint (some-rule)::<b>50%25 & "{x}"</b> | [a](b) \\x00\\x1b%0Adags/etl.py:2:1: via',
+        'title=daglint (some-rule)::<b>50%25 & "{x}"</b> | [a](b) \\x00\\x1b'
+        "%0Adags/etl.py:2:1: via",
     ]
     assert "error[syntax-error]: a problem" in log
 

@@ -22,7 +22,7 @@ def test_a_finding_shows_its_source_path_cost_remedy_and_fixes():
         fixes=(Fix("Move the read", "unsafe", (), "It now fails in the task."),),
     )
     shown = view("x = read()", {"dags/lib.py": 'def read():\n    return Variable.get("k")'})
-    assert full.render(Outcome([found], files=2, dags=1, suppressed=3), shown) == (
+    assert full.render(Outcome([found], files=2, suppressed=3), shown) == (
         """\
 warning[some-rule]: Variable `k` is read while loading
  --> dags/lib.py:2:12
@@ -40,7 +40,7 @@ warning[some-rule]: Variable `k` is read while loading
   = fix: Move the read (--fix --unsafe-fixes)
          It now fails in the task.
 
-Checked 2 files (1 DAG): 1 warning.
+Checked 2 files: 1 warning.
 Fixable: 1 with `--fix --unsafe-fixes`.
 Not shown: 3 suppressed.
 """

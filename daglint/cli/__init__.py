@@ -1,0 +1,61 @@
+"""The command line. Command `name` is the attribute `name` of the module `daglint.cli.name`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from daglint import __version__
+from daglint.cli.terminal import complain, trace
+from daglint.project.errors import UsageError
+
+COMMANDS = ("check", "graph", "variables", "connections", "report", "generate", "rule", "server")
+
+# What a shell reports for a process that SIGINT, or SIGPIPE, ended.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs, and gives every way of failing its exit code."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS or not find_spec(f"{__name__}.{cmd_name}"):
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.exceptions.Exit, click.Abort):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes stdout as it exits, and would complain then.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
+        except click.ClickException as error:
+            complain(error.format_message())
+        except UsageError as error:
+            complain(str(error))
+        except Exception as error:
+            import traceback
+
+            complain(f"internal error: {type(error).__name__}: {error}")
+            trace(traceback.format_exc())
+        ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, "-V", "--version", message="daglint %(version)s")
+def main() -> None:
+    """Lint Apache Airflow DAGs, without Airflow and without running them."""

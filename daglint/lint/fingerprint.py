@@ -1,0 +1,118 @@
+"""Identities for findings that outlast moved lines and reformatting.
+
+Baselines store these, so the calculation must never change without a new baseline version.
+They are made from masked text, with the masks dropped: not even a secret's length goes in.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from daglint.model.finding import Finding
+from daglint.model.place import Location
+
+_CODE_LENGTH = 120  # an edit far down a long call does not make its finding a new one
+_CONTEXT_LENGTH = 40
+
+_WORD = re.compile(r"\w+")
+_TOKEN = re.compile(
+    r"""
+      \#.*
+    | [rbuft]{0,2} (?P<quote>'''|\"{3}) (?P<long>(?:\\[\s\S]|(?!(?P=quote))[\s\S])*+) (?P=quote)?
+    | [rbuft]{0,2} (?P<mark>['"]) (?P<short>(?:\\[\s\S]|(?!(?P=mark)).)*+) (?P=mark)?
+    | (?P<fraction>\d+\.\d*|\.\d+)
+    | (?P<word>\w+)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class Fingerprint(NamedTuple):
+    path: str
+    rule: str
+    code: str  # a hash of the flagged code
+    context: str  # a hash of the code before it, which only tells like findings apart
+
+    @property
+    def kind(self) -> tuple[str, str, str]:
+        return self.path, self.rule, self.code
+
+
+def fingerprints(
+    findings: Sequence[Finding],
+    masked_lines: Callable[[str], list[str]],
+    name_of: Callable[[str], str],
+) -> list[Fingerprint]:
+    """`name_of` gives a file the name that it has in every checkout."""
+    words_of = lru_cache(4)(lambda path: _Words(masked_lines(path), path.endswith(".py")))
+    return [
+        Fingerprint(
+            name_of(finding.location.path),
+            finding.rule,
+            *map(_digest, words_of(finding.location.path).around(finding.location)),
+        )
+        for finding in findings
+    ]
+
+
+def unique_ids(prints: Sequence[Fingerprint]) -> list[str]:
+    """One string per finding. Like findings in a file are numbered in order."""
+    seen: Counter[tuple[str, str, str]] = Counter()
+    ids = []
+    for each in prints:
+        seen[each.kind] += 1
+        ids.append(_digest("\0".join([*each.kind, str(seen[each.kind])]), length=32))
+    return ids
+
+
+class _Words:
+    """A file's letters and digits: all of it that formatters leave alone."""
+
+    def __init__(self, lines: list[str], python: bool) -> None:
+        self.text = "\n".join(lines)
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in lines)]
+        found = list(_python_words(self.text) if python else _words(self.text, 0, len(self.text)))
+        self.starts = [start for start, _ in found]
+        self.words = [word.lower() for _, word in found]
+
+    def around(self, location: Location) -> tuple[str, str]:
+        start = self._offset(location.line, location.column)
+        end = self._offset(location.end_line, location.end_column)
+        first, last = bisect_left(self.starts, start), bisect_left(self.starts, end)
+        before = self.words[max(0, first - _CONTEXT_LENGTH) : first]
+        code = (
+            self.words[first : min(last, first + _CODE_LENGTH)]
+            or [word for _, word in _words(self.text, start, end)]  # a comment
+            or before[-1:]  # a secret, known by the name that it is given
+        )
+        return "".join(code)[:_CODE_LENGTH], "".join(before)[-_CONTEXT_LENGTH:]
+
+    def _offset(self, line: int, column: int) -> int:
+        return self.line_starts[min(line, len(self.line_starts)) - 1] + column - 1
+
+
+def _python_words(text: str) -> Iterator[tuple[int, str]]:
+    """Without comments, string prefixes, and the zeros that formatters add to fractions."""
+    for token in _TOKEN.finditer(text):
+        match token.lastgroup:
+            case "word":
+                yield token.start(), token[0]
+            case "fraction":
+                yield token.start(), token[0].strip("0")
+            case "long" | "short" as body:
+                yield from _words(text, *token.span(body))
+
+
+def _words(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
+    return ((word.start(), word[0]) for word in _WORD.finditer(text, start, end))
+
+
+def _digest(text: str, length: int = 12) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:length]
