@@ -62,7 +62,8 @@ def _parse_yaml(text: str) -> Any:
         return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise DataError(line, error.problem or "invalid YAML") from None
+        cause = error.problem or "invalid YAML"
+        raise DataError(line, cause, limit="nesting depth" in cause) from None
     except (yaml.YAMLError, LookupError, AttributeError) as error:  # the last two: `!!bool x`
         raise DataError(1, f"invalid YAML: {str(error).splitlines()[0]}") from None
 
@@ -95,4 +96,4 @@ def check_yaml_size(text: str) -> None:
                 if total > MAX_YAML_VALUES
                 else f"the data is nested more than {MAX_YAML_DEPTH} deep"
             )
-            raise DataError(event.start_mark.line + 1, cause, limit=True)
+            raise DataError(event.start_mark.line + 1 if event.start_mark else 1, cause, limit=True)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from daglint.project import paths
 from daglint.project.files import Files
+from daglint.project.roots import Projects
 
 _SUBFOLDERS = frozenset(
     {"airflow", "chart", "charts", "config", "deploy", "deployment", "docker", "helm", "k8s"}
@@ -13,18 +12,30 @@ _SUBFOLDERS = frozenset(
 )
 
 
-def files_near(files: Files, folder: str, root: str) -> Iterator[list[str]]:
-    """Groups of files, nearest first: for each folder up to the root, its own, then those kept
-    in subfolders such as docker/."""
-    for place in paths.upwards(folder, root):
-        yield _files_in(files, place)
-        yield [
-            path
-            for sub in _folders_in(files, place)
-            if paths.basename(sub) in _SUBFOLDERS and not paths.is_within(folder, sub)
-            for holder in (sub, *(f for f in _folders_in(files, sub) if "airflow" in f[len(sub) :]))
-            for path in _files_in(files, holder)
-        ]
+class Deployment:
+    def __init__(self, files: Files, projects: Projects) -> None:
+        self._files = files
+        self._projects = projects
+        self._groups: dict[str, list[list[str]]] = {}
+
+    def files_near(self, folder: str) -> list[list[str]]:
+        """Groups of files, nearest first.
+
+        Each folder up to the root gives its own, then those it keeps in places such as docker/.
+        """
+        if folder not in self._groups:
+            aside = [
+                path
+                for sub in _folders_in(self._files, folder)
+                if paths.basename(sub) in _SUBFOLDERS
+                for holder in (sub, paths.join(sub, "airflow"))
+                for path in _files_in(self._files, holder)
+            ]
+            groups = [group for group in (_files_in(self._files, folder), aside) if group]
+            if folder != self._projects.root_of(folder):
+                groups += self.files_near(paths.parent(folder))
+            self._groups[folder] = groups
+        return self._groups[folder]
 
 
 def is_dockerfile(path: str) -> bool:
@@ -45,13 +56,13 @@ def is_manifest(path: str) -> bool:
 
 
 def _files_in(files: Files, folder: str) -> list[str]:
-    return [
+    found = (
         paths.join(folder, name)
         for name, kind in files.listing(folder).items()
-        if kind == "file" and not name.endswith((".py", ".sql"))
-    ]
+        if not name.endswith((".py", ".sql", ".json", ".md")) and kind == "file"
+    )
+    return [path for path in found if files.is_inside(path)]
 
 
 def _folders_in(files: Files, folder: str) -> list[str]:
-    found = (paths.join(folder, n) for n, kind in files.listing(folder).items() if kind == "dir")
-    return [path for path in found if not files.is_link(path) or files.is_inside(path)]
+    return [paths.join(folder, n) for n, kind in files.listing(folder).items() if kind == "dir"]

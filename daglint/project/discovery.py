@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from daglint.project import paths, signs
+from daglint.project.deployment import Deployment
 from daglint.project.exclusions import Exclusions
 from daglint.project.files import Files
 from daglint.project.folders import Folders
@@ -27,26 +28,27 @@ class Discovery:
         self.projects = projects
         self.exclusions = Exclusions(files, projects)
         self.folders = Folders(files, projects)
-        self.options = Options(files, projects)
-        self.versions = Versions(files, projects, self.folders, self.exclusions, version)
+        deployed = Deployment(files, projects)
+        self.options = Options(files, deployed)
+        self.versions = Versions(files, projects, self.folders, self.exclusions, deployed, version)
         self._files = files
+        self._roles: dict[str, Role] = {}
         self._ignores: dict[str, AirflowIgnores | None] = {}
 
     @cached_property
-    def python_files(self) -> list[str]:
-        roots = self.projects.roots
-        return sorted(path for root in roots for path in self.exclusions.python_files(root))
+    def python_files(self) -> dict[str, dict[str, str]]:
+        return {root: self.exclusions.python_files(root) for root in self.projects.roots}
 
     @cached_property
     def module_names(self) -> set[str]:
-        below = (paths.relative(p, self.projects.root_of(p))[:-3] for p in self.python_files)
+        below = (paths.relative(p, root)[:-3] for root, ps in self.python_files.items() for p in ps)
         return {name for path in below for name in path.split("/")}
 
     @cached_property
     def entries(self) -> dict[str, Role]:
         found: dict[str, Role] = {}
-        for root in self.projects.roots:
-            found |= self._pick(path for path in self.python_files if paths.is_within(path, root))
+        for files in self.python_files.values():
+            found |= self._pick(files)
         return found
 
     def extras(self, named: Iterable[str], force_exclude: bool) -> dict[str, Role]:
@@ -58,17 +60,21 @@ class Discovery:
             if self._files.kind(path) == "dir":
                 if not any(paths.is_within(entry, path) for entry in self.entries):
                     found |= self._entries_below(path)
-            elif not force_exclude or self._is_airflow_code(path):
+            elif _is_python(path) and (not force_exclude or self._is_airflow_code(path)):
                 found[path] = self.role_of(path)
         return {path: found[path] for path in sorted(found) if path not in self.entries}
 
     def _entries_below(self, folder: str) -> dict[str, Role]:
         exclusions = Exclusions(self._files, self.projects, (folder,))
-        return self._pick(sorted(exclusions.python_files(folder)), anywhere=True)
+        return self._pick(exclusions.python_files(folder), anywhere=True)
 
     def role_of(self, path: str) -> Role:
-        folder = paths.parent(path)
-        if self.is_ignored_by_airflow(path):
+        if path not in self._roles:
+            self._roles[path] = self._find_role(path, paths.parent(path))
+        return self._roles[path]
+
+    def _find_role(self, path: str, folder: str) -> Role:
+        if self._is_ignored_by_airflow(path, folder):
             return "helper"
         if self.folders.plugin_folder(folder):
             return "plugin"
@@ -90,24 +96,28 @@ class Discovery:
         folder = paths.parent(path)
         return (
             path.endswith(".py")
-            and not self.is_ignored_by_airflow(path)
+            and not self._is_ignored_by_airflow(path, folder)
             and bool(self.folders.dag_folder(folder) or self.folders.plugin_folder(folder))
         )
 
-    def is_ignored_by_airflow(self, path: str) -> bool:
-        ignores = self._ignores_in(paths.parent(path))
+    def _is_ignored_by_airflow(self, path: str, folder: str) -> bool:
+        ignores = self._ignores_in(folder)
         return ignores is None or (any(ignores) and ignores.ignore(path, is_dir=False))
 
-    def _pick(self, files: Iterable[str], anywhere: bool = False) -> dict[str, Role]:
+    def _pick(self, files: dict[str, str], anywhere: bool = False) -> dict[str, Role]:
         roles = {path: role for path in files if (role := self.role_of(path)) != "helper"}
         declared = {p for p in roles if self.folders.declared_dag_folder(paths.parent(p))}
-        return {
-            path: role
+        elsewhere = [
+            path
             for path, role in roles.items()
-            if path in declared
-            or role == "plugin"
-            or self._is_entry_elsewhere(path, bool(declared), anywhere)
-        }
+            if path not in declared
+            and (role == "plugin" or self._is_entry_elsewhere(path, bool(declared), anywhere))
+        ]
+        # A file that links lead to is checked once: in a DAG folder if it can be, and directly.
+        once: dict[str, str] = {}
+        for path in (*(path for path in roles if path in declared), *elsewhere):
+            once.setdefault(files[path], path)
+        return {path: roles[path] for path in sorted(once.values())}
 
     def _is_entry_elsewhere(self, path: str, others_declared: bool, anywhere: bool) -> bool:
         """Outside declared DAG folders. Where there are some, scripts mention DAGs too."""
@@ -149,3 +159,8 @@ class Discovery:
             return chosen
         major = self.versions.of(folder).major
         return None if major is None else "glob" if major >= 3 else "regexp"
+
+
+def _is_python(path: str) -> bool:
+    """A named template or data file only selects which findings are shown."""
+    return path.endswith(".py") or "." not in paths.basename(path)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from daglint.project import paths, signs
 from daglint.project.files import Files
-from daglint.project.globs import Glob, path_globs, verdict
+from daglint.project.globs import Glob, narrow, path_globs, verdict
 from daglint.project.ignores import GitIgnores
 from daglint.project.roots import Projects
 
@@ -41,36 +41,44 @@ class Exclusions:
             return self._folder(path).excluded
         return self._excludes(self._folder(paths.parent(path)), path, is_dir=False)
 
-    def python_files(self, top: str) -> Iterator[str]:
-        """Those below `top`, each once: by its real path if that is included, else by a link."""
-        seen: set[str] = set()
+    def python_files(self, top: str) -> dict[str, str]:
+        """Those below `top`, each with its real path. Files behind links come last."""
+        found: dict[str, str] = {}
+        followed: set[tuple[str, bool]] = set()
         links = [top]
         for link in links:  # grows as links are met
             target = paths.real(link)
-            pending = [link] if link == top or self._files.is_inside(link) else []
+            if link != top:
+                key = (target, "dags" in link.split("/"))
+                is_loop = paths.is_within(paths.real(paths.parent(link)), target)
+                if is_loop or key in followed or not self._files.is_inside(link):
+                    continue
+                followed.add(key)
+            if self._files.kind(link) == "file":
+                found[link] = target
+                continue
+            pending = [link]
             while pending:
-                path = pending.pop()
-                identity = target + path[len(link) :]
-                if identity in seen:
-                    continue
-                seen.add(identity)
-                if path.endswith(".py") and self._files.kind(path) == "file":
-                    yield path
-                    continue
-                for child in self._children(path):
-                    (links if self._files.is_link(child) else pending).append(child)
+                for path, is_dir in self._children(pending.pop()):
+                    if self._files.is_link(path):
+                        links.append(path)
+                    elif is_dir:
+                        pending.append(path)
+                    else:
+                        found[path] = target + path[len(link) :]
+        return found
 
-    def _children(self, folder: str) -> Iterator[str]:
+    def _children(self, folder: str) -> Iterator[tuple[str, bool]]:
         state = self._folder(folder)
         prefix = paths.join(folder, "")
         for name, kind in self._files.listing(folder).items():
+            path = prefix + name
             if kind == "dir":
-                path = prefix + name
                 outside = self._files.is_link(path) and not self._files.is_inside(path)
                 if not outside and not self._folder(path).excluded:
-                    yield path
-            elif name.endswith(".py") and not self._excludes(state, prefix + name, is_dir=False):
-                yield prefix + name
+                    yield path, True
+            elif name.endswith(".py") and not self._excludes(state, path, is_dir=False):
+                yield path, False
 
     def _folder(self, folder: str) -> _Folder:
         if folder not in self._folders:
@@ -80,7 +88,7 @@ class Exclusions:
     def _enter(self, folder: str) -> _Folder:
         root = self._projects.root_of(folder)
         if folder == root or folder in self._tops:
-            self._git.setdefault(root, GitIgnores(self._files, root))
+            self._git[root] = GitIgnores(self._files, root)
             ignored, patterns = False, self._git[root].above_root if folder == root else []
         else:
             above = self._folder(paths.parent(folder))
@@ -90,10 +98,10 @@ class Exclusions:
         listing = self._files.listing(folder)
         if ".gitignore" in listing:
             patterns = patterns + self._git[root].patterns_in(folder)
-        names = "/".join(n for n, kind in listing.items() if kind == "dir" or n.endswith(".py"))
+        names = [n for n, kind in listing.items() if n.endswith(".py") or kind == "dir"]
         settings = self._projects.settings_in(folder)
         own = path_globs(settings.exclude, settings.folder) if settings.exclude else []
-        return _Folder(False, ignored, patterns, [p for p in patterns if p.literal in names], own)
+        return _Folder(False, ignored, patterns, narrow(patterns, folder, names), own)
 
     def _excludes(self, folder: _Folder, path: str, is_dir: bool) -> bool:
         if folder.excluded:
@@ -108,7 +116,12 @@ class Exclusions:
         return False
 
     def _git_ignores(self, folder: _Folder, path: str, is_dir: bool) -> bool:
-        return folder.git_ignored or bool(verdict(folder.live_git_patterns, path, is_dir))
+        if folder.git_ignored:
+            return True
+        if not folder.live_git_patterns or not verdict(folder.live_git_patterns, path, is_dir):
+            return False
+        # A DAG folder that came with an export was tracked, though a pattern matches it.
+        return paths.basename(path) != "dags" or self._git[self._projects.root_of(path)].has_index
 
     def _leads_to_dag_folder(self, folder: str) -> bool:
         named = self._projects.settings_in(paths.parent(folder)).dag_folders

@@ -1,4 +1,4 @@
-"""The file system as one run sees it: unsaved text laid over it, and nothing outside the project."""
+"""The file system as a run sees it: unsaved text laid over it, and facts kept per file."""
 
 from __future__ import annotations
 
@@ -113,7 +113,7 @@ class Files:
         return self.derive(path, "digest", self._content_digest)
 
     def derive(self, path: str, name: str, compute: Callable[[str], T]) -> T:
-        """`compute(path)`, a JSON-like function of the file's content, kept while that is unchanged."""
+        """`compute(path)`, kept while the file is unchanged. It must give JSON-like data."""
         known = self._derived.get(path)
         if known is None:
             known = self._derived[path] = self._stored_facts(path)

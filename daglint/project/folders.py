@@ -74,7 +74,7 @@ class Folders:
 
     def _serving_dag_folder(self, folder: str) -> str | None:
         """The DAG folder that `folder` is in, or else the nearest one that it could serve."""
-        if found := self.dag_folder(folder):
+        if not self.plugin_folder(folder) and (found := self.dag_folder(folder)):
             return found
         beside = (found for place in self._above(folder) for found in self._dag_folders_in(place))
         return next(beside, None) or next(iter(self._named_in_settings(folder)), None)

@@ -7,6 +7,7 @@ front would take longer than the rest of a cached run's discovery.
 
 from __future__ import annotations
 
+import fnmatch
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
@@ -19,23 +20,26 @@ _WILDCARDS = re.compile(r"\[.*\]|[*?]")
 
 class Glob(NamedTuple):
     base: str
-    segments: tuple[str, ...]  # `**` stands for any number of folders
-    anchored: bool
+    folders: tuple[str, ...]  # from `base` down; `**` stands for any number of them
+    name: str
     folders_only: bool
     negated: bool
     literal: str  # part of every name that matches
 
     def matches(self, path: str, is_dir: bool) -> bool:
-        name = path.rpartition("/")[2]
+        name = paths.basename(path)
         if self.literal not in name or (self.folders_only and not is_dir):
             return False
-        if not self.anchored:
-            return fnmatchcase(name, self.segments[0])
-        if path == self.base or not paths.is_within(path, self.base):
+        return fnmatchcase(name, self.name) and self._applies_in(paths.parent(path))
+
+    def _applies_in(self, folder: str) -> bool:
+        if self.folders == ("**",):
+            return True
+        if not paths.is_within(folder, self.base):
             return False
-        parts = paths.relative(path, self.base).split("/")
+        parts = paths.relative(folder, self.base).split("/") if folder != self.base else []
         reached = {0}
-        for segment in self.segments:
+        for segment in self.folders:
             if segment == "**":
                 reached = set(range(min(reached), len(parts) + 1))
             else:
@@ -45,6 +49,16 @@ class Glob(NamedTuple):
             if not reached:
                 return False
         return len(parts) in reached
+
+
+def narrow(globs: Iterable[Glob], folder: str, names: Sequence[str]) -> list[Glob]:
+    """The patterns that may match one of `names` in `folder`; usually none."""
+    joined = "/".join(names)
+    return [
+        glob
+        for glob in globs
+        if glob.literal in joined and glob._applies_in(folder) and fnmatch.filter(names, glob.name)
+    ]
 
 
 def parse_globs(lines: Iterable[str], base: str) -> list[Glob]:
@@ -60,9 +74,11 @@ def parse_globs(lines: Iterable[str], base: str) -> list[Glob]:
         segments = pattern.replace("[^", "[!").strip("/").split("/")
         if segments[-1] == "**":
             segments.append("*")  # everything inside, but not the folder itself
-        anchored = "/" in pattern.rstrip("/") or len(segments) > 1
-        literal = max(_WILDCARDS.split(segments[-1]), key=len)
-        globs.append(Glob(base, tuple(segments), anchored, pattern[-1] == "/", negated, literal))
+        if len(segments) == 1 and not pattern.startswith("/"):
+            segments.insert(0, "**")
+        *folders, name = segments
+        literal = max(_WILDCARDS.split(name), key=len)
+        globs.append(Glob(base, tuple(folders), name, pattern[-1] == "/", negated, literal))
     return globs
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from daglint.project import paths
@@ -51,8 +52,6 @@ class GitIgnores:
     def __init__(self, files: Files, root: str) -> None:
         self._files = files
         self._top = git_top(root) or root
-        self._index: bytes | None = None
-        self._tracked: set[str] | None = None
         self.above_root = self._read(paths.join(self._top, ".git/info/exclude"), self._top)
         for folder in list(paths.upwards(root, self._top))[:0:-1]:
             self.above_root += self.patterns_in(folder)
@@ -61,25 +60,29 @@ class GitIgnores:
         path = paths.join(folder, ".gitignore")
         return [] if os.path.islink(path) else self._read(path, folder)
 
+    @cached_property
+    def has_index(self) -> bool:
+        """False for an export or an archive, which cannot tell what was force-added."""
+        return bool(self._index) or os.path.isfile(paths.join(self._top, ".git"))  # a worktree
+
     def is_tracked(self, path: str) -> bool:
-        """Whether git tracks this file, or one in this folder, whatever the patterns say."""
-        name = paths.relative(path, self._top)
-        if self._index is None:
-            self._index = self._files.read_bytes(paths.join(self._top, ".git/index")) or b""
+        """Whether git tracks this Python file, or one in this folder, whatever the patterns say."""
+        if not self.has_index:
+            return False
         # Before version 4 the index spells out each path, which settles most cases at once.
         if self._index[4:8] in (b"\0\0\0\2", b"\0\0\0\3") and len(self._index) < MAX_FILE_BYTES:
-            start = re.escape(os.fsencode(name)) + (
-                b"" if name.endswith(".py") else rb"/[^\0]*\.py"
-            )
-            if not re.search(start + rb"\0", self._index):
+            name = os.fsencode(paths.relative(path, self._top))
+            below = rb"(?:/[^\0]*\.py)?\0"
+            if name not in self._index or not re.search(re.escape(name) + below, self._index):
                 return False
-        elif not self._index and not os.path.isfile(paths.join(self._top, ".git")):
-            return False
-        if self._tracked is None:
-            self._tracked = self._ask_git()
         return path in self._tracked
 
-    def _ask_git(self) -> set[str]:
+    @cached_property
+    def _index(self) -> bytes:
+        return self._files.read_bytes(paths.join(self._top, ".git/index")) or b""
+
+    @cached_property
+    def _tracked(self) -> set[str]:
         import subprocess
 
         # The repository's own configuration must not get to name a program to run.

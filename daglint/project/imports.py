@@ -121,7 +121,7 @@ def _checkout_as_package(
         package = _package(files, root)
         folder_name = re.sub(r"\W", "_", paths.basename(root))
         if f"_{top}_" in f"_{folder_name}_" and _has_file(files, package, rest, names):
-            if folder_name == top or _defines_all(files, package, rest, names):
+            if f"_{folder_name}".endswith(f"_{top}") or _defines_all(files, package, rest, names):
                 return package
         elif rest and _defines_all(files, package, rest, names):
             return package
@@ -129,12 +129,14 @@ def _checkout_as_package(
 
 
 def _defines_all(files: Files, top: FoundModule, rest: Sequence[str], names: Sequence[str]) -> bool:
-    """Whether the module is there with every name asked of it, which is unlikely by chance."""
+    """Whether the module matches too well for chance: by a long path, or in every name."""
     found = _descend(files, top, rest)
     if found is None:
         return False
-    if not names or "*" in names:
-        return len(rest) > 1 and found.file is not None
+    if len(rest) > 1 and found.file:
+        return True
+    if not names:
+        return False
     text = files.lenient_text(found.file) if found.file else ""
     bound = re.findall(r"(?m)^(?:(?:async +)?def +|class +|[ \t]*(?=\w+ *[:=]))(\w+)", text)
     return all(name in bound or find_submodule(files, found.folders, name) for name in names)

@@ -15,6 +15,7 @@ Many files ask the same questions, and each is answered once however often it is
 """
 
 _SEPARATOR = "\0"
+_BRIEF_ANSWERS = ("content\0", "role\0")  # asked of every file, and as short as a digest
 
 
 class Recorder:
@@ -61,5 +62,7 @@ class Recorder:
 
     def _digest(self, question: str) -> str:
         if question not in self._digests:
-            self._digests[question] = digest(ascii(self._answer(question)).encode())
+            answer = self._answer(question)
+            is_brief = question.startswith(_BRIEF_ANSWERS)
+            self._digests[question] = answer if is_brief else digest(ascii(answer).encode())
         return self._digests[question]

@@ -8,13 +8,12 @@ from typing import Any
 from daglint.project import deployment, paths
 from daglint.project.data import DataError, parse_data
 from daglint.project.files import Files
-from daglint.project.roots import Projects
 
 
 class Options:
-    def __init__(self, files: Files, projects: Projects) -> None:
+    def __init__(self, files: Files, deployed: deployment.Deployment) -> None:
         self._files = files
-        self._projects = projects
+        self._deployed = deployed
         self._known: dict[tuple[str, str, str], str | None] = {}
 
     def get(self, section: str, key: str, folder: str) -> str | None:
@@ -24,7 +23,7 @@ class Options:
         return self._known[section, key, folder]
 
     def _find(self, section: str, key: str, folder: str) -> str | None:
-        groups = deployment.files_near(self._files, folder, self._projects.root_of(folder))
+        groups = self._deployed.files_near(folder)
         from_cfg = None
         for path in (path for group in groups for path in group):
             name = paths.basename(path)

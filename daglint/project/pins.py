@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from daglint.model.version import AirflowVersion
 from daglint.project import deployment, paths
 
+HEARSAY = 3  # the lowest rank
+
 _PACKAGE = r"(?<![\w-])apache[-_]airflow(?:[-_]core)?"
 _CLAUSE = r"(?:[<>=!~]=|[<>^~])=? *\d[\w.*]*"
 _SPECIFIER = rf"{_CLAUSE}(?: *, *{_CLAUSE})*"
@@ -16,7 +18,7 @@ _TABLE_ENTRY = rf"""(?m)^["']?{_PACKAGE}["']? *= *(?:\{{[^}}]*?version *= *)?["'
 _LOCKED = rf'"{_PACKAGE}"(?:\s+version = "|: \{{[^}}]*?"version": "==)(\d[\w.]*)'
 _RELEASES = (
     r"(?:apache|bitnami|bitnamilegacy|puckel)/(?:docker-)?airflow:(?:slim-)?([123])\.(\d+)",
-    r"/constraints-([123])\.(\d+)",
+    r"/constraints-([123])\.(\d+)[\w.]*/",
     r"\bcomposer-[\d.]+-airflow-([123])\.(\d+)",
     r"/ap-airflow:([123])\.(\d+)",
     r"astrocrpublic\.azurecr\.io/runtime:(3)\.(\d+)-",
@@ -41,7 +43,7 @@ def rank(path: str) -> int | None:
         return 2 if "requirements" in place or "constraints" in place else None
     if name in _PROJECT_FILES:
         return 2
-    return 3 if deployment.is_manifest(path) or deployment.is_env_file(path) else None
+    return HEARSAY if deployment.is_manifest(path) or deployment.is_env_file(path) else None
 
 
 def find_pins(path: str, text: str) -> list[AirflowVersion]:

@@ -32,7 +32,7 @@ KEYS = (
 
 
 class Settings(NamedTuple):
-    """Paths are absolute, and patterns are relative to `folder`. Rule names are not checked here."""
+    """Paths are absolute, and patterns are relative to `folder`. Rule names are unchecked."""
 
     folder: str
     path: str | None = None  # None where no file applies
@@ -85,7 +85,8 @@ def settings_file_in(files: Files, folder: str) -> str | None:
 
 def load_settings(files: Files, path: str, folder: str) -> Settings:
     settings = Settings(folder, path)
-    table = _read_table(files, settings, path)
+    stored = files.derive(path, "settings", lambda _: _if_storable(_read_table(files, settings)))
+    table = _read_table(files, settings) if stored is None else stored
     fields = {}
     for key, value in table.items():
         if key not in KEYS:
@@ -111,7 +112,18 @@ def _has_table(files: Files, path: str) -> bool:
         return False
 
 
-def _read_table(files: Files, settings: Settings, path: str) -> dict[str, Any]:
+def _if_storable(table: dict[str, Any]) -> dict[str, Any] | None:
+    """Storing the table spares an unchanged run the import of a YAML or TOML parser."""
+    import json
+
+    try:
+        return table if json.loads(json.dumps(table)) == table else None
+    except (TypeError, ValueError):
+        return None
+
+
+def _read_table(files: Files, settings: Settings) -> dict[str, Any]:
+    path = settings.path or ""
     file = files.load(TextFile, path)
     if file.error:
         raise settings.error(file.error.message)

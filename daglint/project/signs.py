@@ -15,7 +15,8 @@ _PATTERNS = {
     DAG_AT_TOP_LEVEL: rb"\n(?:@dag\b|with [\w.]*DAG\(|\w+ *= *[\w.]*DAG\()",
     TESTS: rb"\n(?:import|from) (?:pytest|unittest)\b",
     ONLY_1: rb"\nfrom airflow\.(?:operators|hooks|sensors) import \(?\s*[A-Z]",
-    STYLE_OF_1: rb"\nfrom airflow\.(?:contrib\b|(?:operators|hooks|sensors)\.\w+_(?:operator|hook)\b)",
+    STYLE_OF_1: rb"\nfrom airflow\."
+    rb"(?:contrib\b|(?:operators|hooks|sensors)\.\w+_(?:operator|hook)\b)",
     SINCE_2: rb"\nfrom airflow\.(?:providers|decorators|datasets|sdk|utils\.task_group"
     rb"|operators\.(?:bash|python|empty|dummy|email|trigger_dagrun)|hooks\.base"
     rb"|sensors\.(?:base|external_task|python|filesystem))\b",

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from daglint.model.version import AirflowVersion
-from daglint.project import deployment, pins, signs
+from daglint.project import pins, signs
+from daglint.project.deployment import Deployment
 from daglint.project.exclusions import Exclusions
 from daglint.project.files import Files
 from daglint.project.folders import Folders
@@ -17,13 +18,16 @@ class Versions:
         projects: Projects,
         folders: Folders,
         exclusions: Exclusions,
+        deployed: Deployment,
         given: AirflowVersion | None,
     ) -> None:
         self._files = files
         self._projects = projects
         self._folders = folders
         self._exclusions = exclusions
+        self._deployed = deployed
         self._given = given
+        self._pins: dict[str, list[tuple[int, AirflowVersion]]] = {}
         self._known: dict[str, AirflowVersion] = {}
         self._guessed: dict[str, AirflowVersion] = {}
 
@@ -38,18 +42,23 @@ class Versions:
         return self._known[folder]
 
     def _pinned(self, folder: str) -> AirflowVersion | None:
-        for group in deployment.files_near(self._files, folder, self._projects.root_of(folder)):
-            found = [
-                (rank, AirflowVersion(*pin))
-                for path in group
-                if (rank := pins.rank(path)) is not None and self._files.is_inside(path)
-                for pin in self._files.derive(path, "pins", self._read_pins)
-            ]
+        for group in self._deployed.files_near(folder):
+            found = [pin for path in group for pin in self._pins_in(path)]
+            # A Compose file or Helm values often keep a default that the build overrides.
+            found = [(rank, pin) for rank, pin in found if rank < pins.HEARSAY] or found
             if len({pin.major for _, pin in found}) > 1:
                 return None  # a project that runs on both, or is moving
             if found:
                 return min(found, key=lambda item: (item[1].minor is None, *item))[1]
         return None
+
+    def _pins_in(self, path: str) -> list[tuple[int, AirflowVersion]]:
+        if path not in self._pins:
+            self._pins[path] = []
+            if (rank := pins.rank(path)) is not None:
+                stored = self._files.derive(path, "pins", self._read_pins)
+                self._pins[path] = [(rank, AirflowVersion(*pin)) for pin in stored]
+        return self._pins[path]
 
     def _read_pins(self, path: str) -> list[list[int | None]]:
         return [list(pin) for pin in pins.find_pins(path, self._files.lenient_text(path))]

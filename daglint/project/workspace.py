@@ -148,7 +148,7 @@ class Workspace:
         return self._documents[path]
 
     def text_file(self, path: str) -> TextFile | None:
-        """A template or data file, which may have an `error`; None if the project has none there."""
+        """A template or data file, which may have an `error`; None if the project lacks it."""
         if not self.is_file(path):
             return None
         self._recorder.ask("content", path := paths.absolute(path))

@@ -212,6 +212,6 @@ PARENTHESIZED = frozenset(
     kind
     for kind in (*LAYOUTS, *LEAVES)
     if issubclass(kind, cst.BaseExpression | cst.MatchPattern)
-    and "lpar" in kind.__dataclass_fields__  # type: ignore[union-attr]
+    and "lpar" in kind.__dataclass_fields__
 )
 """Nodes that may own parentheses, in `lpar` and `rpar`."""

@@ -12,9 +12,16 @@ from contextlib import AbstractContextManager
 import libcst as cst
 
 from daglint.model.place import Span
-from daglint.source.limits import find_excess
+from daglint.source.limits import MAX_BRACKET_DEPTH, find_excess_nesting, with_enough_stack
 from daglint.source.text import ErrorKind, LimitError, SourceError, TextFile
 
+_REFUSALS = (
+    cst.ParserSyntaxError,
+    cst.CSTValidationError,
+    cst.CSTLogicError,
+    RecursionError,
+    UnicodeError,
+)
 _NEXT_TOP_LEVEL_STATEMENT = re.compile(r"^(?!(?:else|elif|except|finally)\b)[\w@]", re.MULTILINE)
 
 
@@ -31,18 +38,13 @@ def parse(
 
 def _parse(file: TextFile) -> tuple[cst.Module, SourceError | None]:
     text = file.unix_text
-    if excess := find_excess(text):
-        return _failure(file, "limit", *excess)
+    if (offset := find_excess_nesting(text)) is not None:
+        message = f"brackets are nested more than {MAX_BRACKET_DEPTH} deep, which Python refuses"
+        return _failure(file, "limit", message, offset)
     try:
         return _parse_module(text), None
-    except cst.ParserSyntaxError as error:
-        cause = error.message.splitlines()[0] if "tokenizer" in error.message else "invalid syntax"
-        fallback = cause.removeprefix("tokenizer error: "), file.offset(error.raw_line)
-    except (cst.CSTValidationError, cst.CSTLogicError, UnicodeError) as error:
-        fallback = str(error), 0
-    except RecursionError:
-        return _failure(file, "limit", "the code is nested too deeply to parse", 0)
-    return _failure(file, "syntax", *(_ask_python(file) or fallback))
+    except _REFUSALS as error:
+        return _failure(file, *_diagnose(file, error))
 
 
 def _parse_module(text: str) -> cst.Module:
@@ -50,24 +52,32 @@ def _parse_module(text: str) -> cst.Module:
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return cst.parse_module(text)
+        return with_enough_stack(cst.parse_module, text)
     finally:
         if collecting:
             gc.enable()
 
 
-def _ask_python(file: TextFile) -> tuple[str, int] | None:
-    """Python's own diagnosis, which is better worded and better placed than libcst's."""
+def _diagnose(file: TextFile, refusal: Exception) -> tuple[ErrorKind, str, int]:
+    """Python's own diagnosis where it has one, being better worded and placed than libcst's."""
+    message, offset = "invalid syntax", 0
+    if isinstance(refusal, cst.ParserSyntaxError):
+        offset = file.offset(refusal.raw_line)
+        if refusal.message.startswith("tokenizer error: "):
+            message = refusal.message.removeprefix("tokenizer error: ").splitlines()[0]
     try:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(file.unix_text)
     except SyntaxError as error:
         line = error.lineno or 1
         if not _parses_through(file, line):
-            return error.msg, file.offset(line, max(error.offset or 1, 1))
-    except (ValueError, RecursionError, MemoryError):
-        pass
-    return None
+            return "syntax", error.msg, file.offset(line, max(error.offset or 1, 1))
+        return "syntax", message, offset
+    except ValueError as error:
+        return "syntax", str(error), offset
+    except (RecursionError, MemoryError):
+        return "limit", "the code is nested too deeply to parse", offset
+    return "limit", "Python accepts this code, but daglint's parser does not", offset
 
 
 def _parses_through(file: TextFile, line: int) -> bool:
@@ -77,7 +87,7 @@ def _parses_through(file: TextFile, line: int) -> bool:
         return False
     try:
         _parse_module(file.unix_text[: following.start()])
-    except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, UnicodeError):
+    except _REFUSALS:
         return False
     return True
 

@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     import libcst as cst
 
     from daglint.source.file import SourceFile
+    from daglint.source.text import TextFile
 
 _DIRECTIVE = re.compile(
-    r"#[ \t]*daglint:[ \t]*(ignore-file|ignore)\b[ \t]*(?:\[([^\]#]*)\])?([^#]*)"
+    r"(?:#-?|--)[ \t]*daglint:[ \t]*(ignore-file|ignore)\b[ \t]*(?:\[([^\]#\n]*)\])?([^#\n]*)"
 )
 _RULE_NAME = re.compile(r"[^,\s]+")
 
@@ -39,7 +40,20 @@ def find_suppressions(file: SourceFile) -> tuple[Suppression, ...]:
         match for span in _comments(file) for match in _DIRECTIVE.finditer(file.text, *span)
     ]
     statements = statement_lines(file) if directives else []
-    return tuple(_suppression(file, match, statements) for match in directives)
+    return tuple(
+        _suppression(file, match, _covered(file, file.line_number(match.start()), statements))
+        for match in directives
+    )
+
+
+def find_text_suppressions(file: TextFile) -> tuple[Suppression, ...]:
+    """In a template or data file a directive covers its line or, if alone on it, the next one."""
+    found = []
+    for match in _DIRECTIVE.finditer(file.unix_text):
+        line = file.line_number(match.start())
+        is_alone = not file.text[file.offset(line) : match.start()].strip(" \t{")
+        found.append(_suppression(file, match, (line + is_alone, line + is_alone)))
+    return tuple(found)
 
 
 def statement_lines(file: SourceFile) -> list[tuple[int, int]]:
@@ -53,7 +67,7 @@ def statement_lines(file: SourceFile) -> list[tuple[int, int]]:
 
     bodies = (cst.IndentedBlock, cst.SimpleStatementSuite, cst.MatchCase)
     lines = []
-    stack: list[cst.CSTNode] = list(file.tree.body)[::-1]
+    stack: list[cst.CSTNode] = [*reversed(file.tree.body)]
     while stack:
         node = stack.pop()
         if isinstance(node, cst.IndentedBlock):
@@ -90,9 +104,7 @@ def _comments(file: SourceFile) -> list[Span]:
     return [Span(*line.span(1)) for line in lines]
 
 
-def _suppression(
-    file: SourceFile, match: re.Match[str], statements: list[tuple[int, int]]
-) -> Suppression:
+def _suppression(file: TextFile, match: re.Match[str], lines: tuple[int, int]) -> Suppression:
     names = list(_RULE_NAME.finditer(file.text, *match.span(2))) if match[2] else []
     location = file.locate(Span(match.start(), match.start() + len(match[0].rstrip())))
     whole_file = match[1] == "ignore-file"
@@ -102,7 +114,7 @@ def _suppression(
         match[3].strip(),
         location,
         tuple(file.locate(Span(*name.span())) for name in names),
-        *((1, len(file.line_starts)) if whole_file else _covered(file, location.line, statements)),
+        *((1, len(file.line_starts)) if whole_file else lines),
     )
 
 

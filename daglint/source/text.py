@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple, Self
 
 from daglint.model.place import Location, Span
+from daglint.source.suppressions import Suppression, find_text_suppressions
 
 MAX_FILE_BYTES = 5_000_000
 
@@ -56,6 +57,10 @@ class TextFile:
     @property
     def error(self) -> SourceError | None:
         return self.read_error
+
+    @cached_property
+    def suppressions(self) -> tuple[Suppression, ...]:
+        return find_text_suppressions(self) if "daglint:" in self.text else ()
 
     def encode(self, text: str) -> bytes:
         """`text` as this file would store it, BOM included. May raise UnicodeEncodeError."""
