@@ -12,7 +12,7 @@ import click
 
 from daglint import __version__
 from daglint.cli.terminal import complain, trace
-from daglint.project.errors import UsageError
+from daglint.project.errors import UsageError, did_you_mean
 
 COMMANDS = ("check", "graph", "variables", "connections", "report", "generate", "rule", "server")
 
@@ -31,6 +31,16 @@ class _Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            path = f"; to lint it, run `daglint check {args[0]}`" if os.path.exists(args[0]) else ""
+            raise UsageError(
+                f"unknown command `{args[0]}`{path or did_you_mean(args[0], COMMANDS)}"
+            )
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

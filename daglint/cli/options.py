@@ -52,7 +52,10 @@ def engine_options(command: Command) -> Command:
         request = Request(paths or (".",), config, airflow_version, jobs=jobs, cache=not no_cache)
         command(request=request, **rest)
 
-    return functools.reduce(lambda inner, add: add(inner), reversed(_ENGINE), with_request)
+    decorated: Command = with_request
+    for option in reversed(_ENGINE):
+        decorated = option(decorated)
+    return decorated
 
 
 def output_options(*formats: str) -> Decorator:
