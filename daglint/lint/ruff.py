@@ -36,7 +36,7 @@ class RuffError(Exception):
 
 @cache
 def _binary() -> str:
-    from ruff import find_ruff_bin
+    from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
     return os.fsdecode(find_ruff_bin())
 

@@ -69,7 +69,9 @@ def check(file: File) -> Iterator[Finding | Note | Secret]:
     elif error.kind != "syntax":
         advice = "Make it a readable Python file, saved as UTF-8."
         yield finding(error.location, error.message, cost=COST, help=advice, key=_OWN)
-    elif host_verdict(document) != "valid":
+    elif isinstance(verdict := host_verdict(document), SyntaxError):
+        yield _from_host(document, verdict)
+    elif verdict != "valid":
         yield finding(error.location, error.message, cost=COST, help=HELP, key=_OWN)
 
 
@@ -77,7 +79,7 @@ def check_project(project: Project) -> Iterator[Finding]:
     """Keep each file's first diagnosis. Python's compiler overrules ruff where it can read."""
     too_deep = {note.path for note in project.notes}
     first: dict[str, Finding] = {}
-    for found in sorted(project.findings, key=lambda f: (f.location.line, f.key != _OWN)):
+    for found in sorted(project.findings, key=_precedence):
         if found.location.path not in too_deep:
             first.setdefault(found.location.path, found)
     for path, found in first.items():
@@ -89,6 +91,12 @@ def check_project(project: Project) -> Iterator[Finding]:
             if isinstance(verdict, SyntaxError) and verdict.lineno != found.location.line:
                 found = replace(_from_host(document, verdict), origins=found.origins)
         yield replace(found, cost=COST, help=found.help or HELP, key="")
+
+
+def _precedence(found: Finding) -> tuple[bool, int, bool]:
+    # libcst puts an error that it cannot place at the very start.
+    unplaced = found.key == _OWN and found.location[1:3] == (1, 1)
+    return unplaced, found.location.line, found.key != _OWN
 
 
 def _from_host(document: SourceFile, error: SyntaxError) -> Finding:

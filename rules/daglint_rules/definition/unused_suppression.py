@@ -2,9 +2,9 @@
 
 ## Why it matters
 
-A stale comment will hide the next real mistake on its line, and a misspelt one hides nothing at all.
-A name is called unused only if its rule ran in full: not where the rule is deselected, is for another
-Airflow version, or was cut short by a syntax error or a limit.
+A stale comment will hide the next real mistake on its line, and a misspelt one hides nothing at
+all. A name is called unused only if its rule ran in full: not where the rule is deselected, is for
+another Airflow version, or was cut short by a syntax error or a limit.
 
 ## Bad
 

@@ -1,0 +1,52 @@
+import pytest
+
+from tests.rules.support import check, lint
+
+OLD = "from airflow import DAG\nfrom airflow.utils.dates import days_ago\nstart = days_ago(1)"
+
+
+def air(linted):
+    return [found for found in linted.findings if found.rule.startswith("AIR")]
+
+
+def test_removed_names_are_errors_with_advice():
+    [found] = air(lint(OLD, "AIR301", version="3"))
+    assert (found.rule, found.severity, found.location.line) == ("AIR301", "error", 3)
+    assert "pendulum" in found.help
+
+
+@pytest.mark.parametrize("version", ["2", None])
+def test_only_for_airflow_3(version):
+    assert air(lint(OLD, "ALL", version=version)) == []
+
+
+def test_suggestions_are_off_until_selected():
+    source = "from airflow import DAG\ndag = DAG('a', schedule=None)"
+    assert air(lint(source, version="3")) == []
+    assert [found.rule for found in air(lint(source, "AIR3", version="3"))] == ["AIR311"]
+
+
+@pytest.mark.parametrize("comment", ["noqa", "noqa: AIR301", "daglint: ignore[AIR301]"])
+def test_both_kinds_of_comment_silence_it(comment):
+    source = f"{OLD}  # {comment}\nend = days_ago(0)  # expect: AIR301\n"
+    check(("AIR301", "unused-suppression"), source, version="3")
+
+
+def test_the_projects_ruff_settings_have_no_say(monkeypatch):
+    monkeypatch.setenv("RUFF_OUTPUT_FILE", "elsewhere.json")
+    files = {"dags/a.py": OLD + "  # expect: AIR301", "ruff.toml": "exclude = ['*']\nfix = true"}
+    check("AIR301", files, version="3")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "dag = DAG('a', schedule_interval=None)",
+        "dag = DAG('a', schedule=None, start_date=datetime.now())",
+        "region = Variable.get('region')",
+    ],
+)
+def test_none_repeats_one_of_ours(code):
+    source = f"from datetime import datetime\nfrom airflow.sdk import DAG, Variable\n{code}"
+    ours = ("invalid-argument", "unstable-value", "top-level-variable")
+    assert len(lint(source, ("AIR301", "AIR304", "AIR003", *ours), version="3").findings) == 1
