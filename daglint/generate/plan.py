@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 from daglint.generate.formatting import Unparsable, format_all
@@ -52,7 +53,8 @@ def make_plan(template: str, values: str, folder: str) -> Plan:
     origin = origin_of(template, values, folder)
     texts = [f"{Header(origin, entry.stem)}\n\n{renderer.render(entry)}" for entry in entries]
     targets = [f"{folder}/{entry.stem}.py" for entry in entries]
-    outputs = list(map(_output, entries, targets, texts, format_all(texts, targets)))
+    formatted = format_all(texts, targets)
+    outputs = list(map(partial(_output, set(present)), entries, targets, texts, formatted))
     plan = Plan(folder, outputs, stale=[], conflicts=[], copies=[])
     wanted = {folded(f"{entry.stem}.py"): entry.stem for entry in entries}
     for name in present:
@@ -70,10 +72,13 @@ def _python_files(folder: str) -> list[str]:
         raise UsageError(f"cannot use {shown} as the output folder: {error.strerror}") from None
 
 
-def _output(entry: Entry, path: str, rendered: str, formatted: str | Unparsable) -> Output:
+def _output(
+    present: set[str], entry: Entry, path: str, rendered: str, formatted: str | Unparsable
+) -> Output:
     if isinstance(formatted, Unparsable):
         return Output(entry, path, rendered, "different", formatted)
-    if not os.path.isfile(path):
+    # By the listing, as macOS would also open a file whose name differs in case.
+    if paths.basename(path) not in present or not os.path.isfile(path):
         return Output(entry, path, formatted, "missing", None)
     same = read_file(path).text.replace("\r\n", "\n") == formatted  # git may convert line ends
     return Output(entry, path, formatted, "current" if same else "different", None)

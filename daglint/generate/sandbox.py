@@ -12,7 +12,6 @@ from jinja2 import (
     StrictUndefined,
     TemplateNotFound,
     TemplateRuntimeError,
-    nodes,
     pass_context,
     pass_eval_context,
 )
@@ -75,11 +74,11 @@ class Sandbox(SandboxedEnvironment):
             return refuse_breaking(value, name, self.breaking)
 
         @pass_eval_context
-        def join(context: nodes.EvalContext, items: Iterable[Any], d: str = "", **rest: Any) -> str:
+        def join(context: Any, items: Iterable[Any], d: str = "", attribute: Any = None) -> str:
             items = list(items)
-            text = sync_do_join(context, items, d, **rest)
-            literals = not rest and all(isinstance(item, Code) for item in items)
-            return Code(text) if literals and not self.breaking.intersection(d.strip()) else text
+            text = sync_do_join(context, items, d, attribute)
+            literals = attribute is None and all(isinstance(item, Code) for item in items)
+            return Code(text) if literals and self.breaking.isdisjoint(str(d).strip()) else text
 
         self.filters.update(py=py, join=join, _plain=plain, _code=as_code)
         del self.filters["random"], self.globals["lipsum"]
