@@ -1,3 +1,5 @@
+from daglint.generate import lint_request, make_plan
+from daglint.lint import Request, analyse
 from tests.generate.support import TEMPLATE, contents, generate, save
 
 WITH_HELPER = """\
@@ -17,21 +19,37 @@ def add_tasks(names):
 """
 
 
+SCHEDULED = """\
+from airflow import DAG
+
+dag = DAG("{{ stem }}"{% if argument %}, {{ argument }}=None{% endif %})
+"""
+
+
 def test_an_error_in_one_entry_keeps_all_from_being_written(project):
     assert generate().exit_code == 0
     before = contents(project / "dags")
-    save(project, {"values.yaml": "a: {id: renamed}\nc: {id: not an id}"})
-    result = generate()
+    values = "a: {argument: schedule}\nc: {argument: schedule_interval}"
+    save(project, {"dag.j2": SCHEDULED, "values.yaml": values})
+    result = generate("--airflow-version", "3")
     assert result.exit_code == 1
-    assert "error[invalid-id]" in result.stdout
-    assert '"not an id"' in result.stdout
+    assert "error[AIR301]" in result.stdout
+    assert 'DAG("c", schedule_interval=None)' in result.stdout
     assert "1 error in the output of entry 'c'" in result.stderr
     assert contents(project / "dags") == before
+    save(project, {"daglint.yaml": "ignore: [AIR301]"})
+    assert generate("--airflow-version", "3").exit_code == 0
 
 
-def test_the_projects_settings_count(project):
-    save(project, {"values.yaml": "a: {id: not an id}", "daglint.yaml": "ignore: [invalid-id]"})
+def test_the_engine_sees_the_folder_as_it_will_be(project):
     assert generate().exit_code == 0
+    values = "c: {id: third, tasks: [x, y]}"
+    save(project, {"dag.j2": WITH_HELPER, "dags/common.py": HELPER, "values.yaml": values})
+    plan = make_plan("dag.j2", "values.yaml", "dags")
+    result = analyse(lint_request(plan, Request(cache=False, summaries=True)))
+    assert {
+        dag.dag_id: [task.task_id for task in dag.tasks] for f in result.files for dag in f.dags
+    } == {"third": ["x", "y"]}
 
 
 def test_the_projects_helpers_count(project):
@@ -54,11 +72,12 @@ def test_an_id_that_a_written_file_has_is_an_error(project):
 
 
 def test_a_warning_is_shown_and_the_files_are_written(project):
-    read = "from airflow.models import Variable\nx = Variable.get('x')\n"
-    save(project, {"dag.j2": TEMPLATE + read})
+    values = "a: {argument: schedule}\nb: {argument: null}"
+    files = {"dag.j2": SCHEDULED, "values.yaml": values}
+    save(project, files | {"daglint.yaml": "{airflow-version: 3, extend-select: [AIR002]}"})
     result = generate()
     assert result.exit_code == 0
-    assert "warning[top-level-variable]" in result.stdout
+    assert "warning[AIR002]" in result.stdout
     assert sorted(contents(project / "dags")) == ["a.py", "b.py"]
 
 

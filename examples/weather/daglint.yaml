@@ -1,0 +1,1 @@
+dag-folders: [dags]
