@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import stat
 import time
@@ -32,7 +33,8 @@ class Files:
         self.overlays = dict(overlays)
         self.facts: Facts = {}
         self.facts_changed = False
-        self._real_roots = [paths.real(root) for root in roots]
+        self._roots = tuple(roots)
+        self._real_roots = [paths.real(root) for root in self._roots]
         self._derived: dict[str, dict[str, Any]] = {}
         self._listings: dict[str, dict[str, Kind]] = {}
         self._links: set[str] = set()
@@ -58,6 +60,8 @@ class Files:
 
     def kind(self, path: str) -> Kind | None:
         above = paths.parent(path)
+        if path in self._roots:
+            return "dir"
         if above != path and (listing := self.listing(above)):
             return listing.get(paths.basename(path))
         return "dir" if os.path.isdir(path) else None
@@ -101,7 +105,7 @@ class Files:
     def lenient_text(self, path: str) -> str:
         """For files that only hint at something: empty if unreadable or outside the project."""
         data = self.read_bytes(path) if self.is_inside(path) else None
-        return (data or b"").decode("utf-8-sig", "replace")
+        return io.TextIOWrapper(io.BytesIO(data or b""), "utf-8-sig", "replace").read()
 
     def load(self, kind: type[F], path: str) -> F:
         try:

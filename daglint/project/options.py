@@ -67,7 +67,7 @@ def _from_cfg(text: str, section: str, key: str) -> str | None:
     """Read by hand, since `configparser` takes longer to import and run than all of discovery."""
     body = re.search(rf"(?ms)^\[{re.escape(section)}\](.*?)(?:^\[|\Z)", text)
     match = body and re.search(rf"(?mi)^{re.escape(key)}[ \t]*[=:](.*)", body[1])
-    return match[1].strip() if match else None
+    return match[1].partition(" #")[0].strip(" \t\"'") or None if match else None
 
 
 def _from_manifest(data: Any, variable: str, section: str, key: str) -> str | None:

@@ -52,7 +52,7 @@ def find_pins(path: str, text: str) -> list[AirflowVersion]:
         return []
     if rank(path) == 1:
         return [pin for exact in re.findall(_LOCKED, text) if (pin := _admitted(f"=={exact}"))]
-    text = _expand_variables(re.sub(r"(?m)(?:^|[ \t])#.*", "", text.replace("\r", "\n")))
+    text = _expand_variables(re.sub(r"(?m)(?:^|[ \t])#.*", "", text))
     return list(_pins(text))
 
 

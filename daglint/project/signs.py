@@ -20,10 +20,10 @@ _PATTERNS = {
     SINCE_2: rb"\nfrom airflow\.(?:providers|decorators|datasets|sdk|utils\.task_group"
     rb"|operators\.(?:bash|python|empty|dummy|email|trigger_dagrun)|hooks\.base"
     rb"|sensors\.(?:base|external_task|python|filesystem))\b",
-    BEFORE_3: rb"\nfrom airflow\.(?:utils\.dates import days_ago|operators\.(?:dummy|subdag)\b)"
-    rb"|\n(?:[^\n#]{0,200}[(,])?[ \t]*(?:schedule_interval|provide_context)=",
+    BEFORE_3: rb"\nfrom airflow\.(?:utils\.dates import days_ago|operators\.(?:dummy|subdag)\b)",
     SINCE_3: rb"\n(?:from|import) airflow\.sdk\b",
 }
+_REMOVED_ARGUMENTS = (b"schedule_interval=", b"provide_context=")
 
 
 def signs_of(files: Files, path: str) -> int:
@@ -45,4 +45,10 @@ def _signs(data: bytes) -> int:
     if found & AIRFLOW:
         lines = b"\n" + data.removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
         found |= sum(sign for sign, pattern in _PATTERNS.items() if re.search(pattern, lines))
+        if any(_is_in_code(argument, lines) for argument in _REMOVED_ARGUMENTS):
+            found |= BEFORE_3
     return found
+
+
+def _is_in_code(word: bytes, lines: bytes) -> bool:
+    return word in lines and any(word in line.partition(b"#")[0] for line in lines.split(b"\n"))

@@ -21,6 +21,8 @@ from daglint.source import SourceFile, TextFile
 if TYPE_CHECKING:
     from daglint.model.run import Role
 
+_MAX_PATH_LENGTH = 4096
+
 
 class WorkspaceSpec(NamedTuple):
     """All that another process needs to open the same workspace: `Workspace(spec)`."""
@@ -239,15 +241,20 @@ class Workspace:
 
     def _kind(self, path: str) -> str | None:
         """`file`, `dir` or `missing`; None outside the project."""
-        if "\0" in path:
+        if "\0" in path or len(path) > _MAX_PATH_LENGTH:
             return None
+        path = paths.absolute(path)
         # Code may ask about any text, even a secret, so a missing name is never recorded.
-        places = list(paths.upwards(paths.absolute(path)))
-        known = next((p for p in places if os.path.lexists(p) or self._files.kind(p)), places[-1])
-        kind: str | None = self._recorder.ask("kind", known)
-        if known == places[0] or kind is None:
-            return kind
-        self._recorder.ask("list", known)
+        for place in paths.upwards(path):
+            if not self._files.is_inside(place):
+                if os.path.islink(place):
+                    self._recorder.ask("kind", place)  # it may come to point inside
+                return None
+            if self._files.kind(place):
+                break
+        if place == path:
+            return cast(str, self._recorder.ask("kind", path))
+        self._recorder.ask("list", place)
         return "missing"
 
     def _answerers(self) -> dict[str, Callable[..., Any]]:

@@ -90,6 +90,8 @@ KEY = "AIRFLOW__CORE__ENABLE_XCOM_PICKLING"
         ("config/airflow.cfg", "[core]\n[other]\nenable_xcom_pickling = True\n", None),
         (".env", f'export {KEY}="True"  # yes', "True"),
         (".env", f"# {KEY}=True", None),
+        (".env", f"A=1\r{KEY}=True\r", "True"),
+        ("airflow.cfg", "[core]\renable_xcom_pickling = True  # for now\r", "True"),
         ("Dockerfile", f"ENV A=1 \\\n    {KEY}=True", "True"),
         ("Dockerfile", f"ENV {KEY} True", "True"),
         ("docker-compose.yml", f"x:\n  environment:\n    {KEY}: ${{P:-true}}", "true"),

@@ -94,9 +94,11 @@ def test_no_facts_are_kept_of_a_file_that_has_only_just_changed(checkout, monkey
     assert workspace.changed_facts() is None
 
 
-def test_nothing_outside_the_project_is_read(checkout, tmp_path):
+def test_nothing_outside_the_project_is_read(checkout, tmp_path, monkeypatch):
     (tmp_path / "private.py").write_text("x = 1")
     workspace = checkout.open(FILES)
+    listed, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: listed.append(path) or scandir(path))
     os.symlink(tmp_path, "dags/out")
     os.symlink(tmp_path / "private.py", "dags/private.py")
     for name in ("../private.py", "dags/out/private.py", "dags/private.py", "a\0b"):
@@ -107,6 +109,7 @@ def test_nothing_outside_the_project_is_read(checkout, tmp_path):
     assert (
         workspace.find_package("private", (), (tmp_path.as_posix(), checkout.path("dags"))) is None
     )
+    assert set(listed) == {checkout.root, checkout.path("dags")}
 
 
 @pytest.mark.parametrize(
