@@ -27,6 +27,7 @@ class Choice:
 
     site: Site
     kind: Literal["condition", "loop", "handler"] = "condition"
+    count: int | None = None  # the passes of a loop that is known, but too long to unroll
 
 
 Guard = tuple[tuple[Choice, int], ...]

@@ -40,6 +40,7 @@ class Dag(Built):
     gaps: list[Gap] = field(default_factory=list)
     registered: bool | None = False  # whether Airflow finds it; None where that is unknown
     function: Value | None = None  # under `@dag`
+    callbacks: list[Body] = field(default_factory=list)  # with its macros and filters
 
     @property
     def complete(self) -> bool:
@@ -137,7 +138,6 @@ class Factory(Value):
     role: Literal["work", "setup", "teardown"] = "work"
     partial: Arguments | None = None
     origin: Factory | None = None  # the one that `override` or `partial` was called on
-    used: bool = False  # it, or one derived from it, was called, or passed to unknown code
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from daglint.model.context import Context
-from daglint.model.objects import Scope
+from daglint.model.objects import Function, Scope
 from daglint.model.place import Site
 from daglint.model.values import Arguments, Text, Unknown, Value
 
@@ -144,6 +144,23 @@ class Wiring(Effect):
     form: str
     operands: tuple[Value, ...]
     open: bool = False  # there may be further operands
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Definition(Effect):
+    """A `Factory`, or a `Class` that extends an installed class (a plugin, say), is defined."""
+
+    value: Value
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Mismatch(Effect):
+    """A project function is called with arguments that do not fit its parameters."""
+
+    function: Function
+    arguments: Arguments
+    missing: tuple[str, ...]
+    unexpected: tuple[str | int, ...]  # keywords, and positions
 
 
 @dataclass(slots=True, eq=False, repr=False)

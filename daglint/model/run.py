@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from daglint.model.context import Context, Step
 from daglint.model.dags import Dag, Factory, Task
 from daglint.model.effects import Body, E, Effect, Trace
-from daglint.model.objects import Class, Module
+from daglint.model.objects import Module
 from daglint.model.place import Document
 
 Role = Literal["dag", "plugin", "helper", "skipped"]
@@ -43,8 +43,8 @@ class Run:
     traces: dict[Trace, Reach] = field(default_factory=dict)
     dags: list[Dag] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)  # with those in no DAG
-    factories: list[Factory] = field(default_factory=list)
-    plugins: list[Class] = field(default_factory=list)
+    unloaded: list[Task] = field(default_factory=list)  # built by code that loading never runs
+    used: set[Factory] = field(default_factory=set)  # called, derived from, or handed away
     imported: dict[str, When] = field(default_factory=dict)  # project files, by path
     finished: bool = True  # false where loading surely raises, or ran out of budget
 

@@ -1,0 +1,1 @@
+"""Airflow's semantics: what its classes, decorators and operators do."""

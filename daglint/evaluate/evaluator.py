@@ -1,0 +1,67 @@
+"""The evaluator's front door."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from daglint.catalog import load_catalog
+from daglint.evaluate import bodies
+from daglint.evaluate.airflow import dags, task_bodies
+from daglint.evaluate.journal import Journal
+from daglint.evaluate.loading import Loaded, Loader, SharedModules
+from daglint.evaluate.machine import Machine
+from daglint.model.run import Role, Run
+
+if TYPE_CHECKING:
+    from daglint.project import Workspace
+
+# Importing these files their handlers in the machine's dispatch tables.
+for _syntax in ("expressions", "displays", "statements", "loops", "blocks", "imports"):
+    import_module(f"daglint.evaluate.python.{_syntax}")
+
+
+class Evaluator:
+    """Evaluates files one after another, loading the helpers that they share only once."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._shared: SharedModules = {}
+        self._journal = Journal()
+
+    def run(self, path: str, role: Role) -> Run:
+        """Load a file, then run its tasks. The result is valid until the next call."""
+        self._journal.next_file()
+        file = self._workspace.document(path)
+        run = Run(file, role)
+        if file.error is not None:
+            run.finished = False
+            return run
+        catalog = load_catalog(self._workspace.version_for(path))
+        m = Machine(self._workspace, catalog, run, self._journal)
+        m.loader = Loader(m, self._shared)
+        run.module = m.loader.load_entry()
+        dags.finish(m, run.module)
+        runner = bodies.Runner(m)
+        task_bodies.run_all(m, runner)
+        runner.sweep()
+        return run
+
+    def forget(self, paths: Iterable[str]) -> None:
+        """Drop the shared loads of these files, and of all that import them."""
+        self._journal.next_file()
+        changed = set(paths)
+        if any(not path.endswith(".py") for path in changed):
+            changed |= {loaded.path for loaded in self._shared.values()}
+        stale: dict[Loaded, bool] = {}
+
+        def is_stale(loaded: Loaded) -> bool:
+            if loaded not in stale:
+                own = loaded.path in changed or not changed.isdisjoint(loaded.unparsed)
+                stale[loaded] = own or any(map(is_stale, loaded.imports))
+            return stale[loaded]
+
+        for key in [key for key, loaded in self._shared.items() if is_stale(loaded)]:
+            del self._shared[key]
+        self._journal.shared -= {loaded.trace for loaded, dropped in stale.items() if dropped}

@@ -1,0 +1,263 @@
+"""Loading the project's modules, and sharing those whose load is the same for every file."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import libcst as cst
+
+from daglint.evaluate import limits
+from daglint.evaluate.machine import ExhaustedError, Frame, Machine, RaisedError
+from daglint.evaluate.make import unknown
+from daglint.model.context import Context, Step
+from daglint.model.effects import Trace
+from daglint.model.objects import Module, Scope
+from daglint.model.place import Document, Site
+from daglint.model.run import Reach
+from daglint.model.values import Text, Value
+
+if TYPE_CHECKING:
+    from daglint.project import FoundModule
+
+Roots = tuple[str, ...]
+_MOST_NESTED_IMPORTS = 200
+
+
+@dataclass(slots=True, eq=False)
+class Loaded:
+    """One evaluation of a module's top level."""
+
+    path: str
+    module: Module
+    trace: Trace
+    roots: Roots  # where imports were looked for when it began
+    roots_after: Roots = ()
+    imports: dict[Loaded, tuple[Step, Context]] = field(default_factory=dict)
+    unparsed: list[str] = field(default_factory=list)
+    inputs: Any = None
+    steps: int = 0
+    watching: bool = False
+    shareable: bool = True
+    done: bool = False
+
+
+SharedModules = dict[tuple[str, Roots, object], Loaded]
+
+
+class Loader:
+    """The modules of one run: `sys.modules` and `sys.path`."""
+
+    def __init__(self, m: Machine, shared: SharedModules) -> None:
+        self.m = m
+        self.shared = shared
+        self.roots: Roots = m.workspace.import_roots(m.run.file.path)
+        self.modules: dict[str, Loaded] = {}
+        self.running: list[Loaded] = []
+        self.steps = 0
+
+    def add_root(self, folder: str, *, first: bool) -> None:
+        if folder not in self.roots:
+            self.roots = (folder, *self.roots) if first else (*self.roots, folder)
+
+    def load_entry(self) -> Module:
+        m, file = self.m, self.m.run.file
+        site = Site(file, file.tree)
+        name = Text(site, None, (Text(site, "unusual_prefix_", (), "__name__"), unknown(site)))
+        is_package = posixpath.basename(file.path) == "__init__.py"
+        folders = (posixpath.dirname(file.path),) if is_package else ()
+        loaded = self._begin(file, name, folders, Reach(m.when))
+        loaded.shareable = False
+        self._execute(loaded)
+        return loaded.module
+
+    def absolute(self, dotted: str, names: tuple[str, ...], site: Site) -> list[Module] | None:
+        """The packages down to a module, as far as they exist; None for an installed one."""
+        found = self.m.workspace.find_package(dotted, names, self.roots)
+        if found is None:
+            return None
+        top, *rest = dotted.split(".")
+        return self._descend(self._load(found, top, site), rest, site)
+
+    def relative(self, level: int, dotted: str, site: Site) -> Module | None:
+        folder = site.file.path
+        for _ in range(level):
+            folder = posixpath.dirname(folder)
+        parent, name = posixpath.split(folder)
+        found = self.m.workspace.find_submodule((parent,), name)
+        if dotted or found is None or found.folders != (folder,):
+            package = self._namespace(name, (folder,), site)
+        else:
+            package = self._load(found, name, site)
+        parts = dotted.split(".") if dotted else []
+        chain = self._descend(package, parts, site)
+        return chain[-1] if len(chain) > len(parts) else None
+
+    def submodule(self, package: Module, name: str, site: Site) -> Module | None:
+        found = self.m.workspace.find_submodule(package.folders, name) if package.folders else None
+        return None if found is None else self._load(found, f"{package.name}.{name}", site)
+
+    def _descend(self, package: Module, parts: list[str], site: Site) -> list[Module]:
+        chain = [package]
+        for part in parts:
+            module = self.submodule(chain[-1], part, site)
+            if module is None:
+                break
+            chain.append(module)
+        return chain
+
+    def _namespace(self, name: str, folders: Roots, site: Site) -> Module:
+        return Module(site, name, Scope({}, None, self.m.context), folders)
+
+    def _load(self, found: FoundModule, name: str, site: Site) -> Module:
+        m, path = self.m, found.file
+        if path is None:
+            return self._namespace(name, found.folders, site)
+        step = Step(site, name, "import")
+        loaded = self.modules.get(path) or self._reuse(path, step)
+        if loaded is None:
+            file = m.workspace.document(path)
+            m.run.imported.setdefault(path, m.when)
+            if file.error is not None or len(self.running) > _MOST_NESTED_IMPORTS:
+                for importer in self.running[-1:]:
+                    importer.unparsed.append(path)
+                return self._namespace(name, found.folders, site)
+            loaded = self._evaluate(file, name, found.folders, step)
+        self._depend_on(loaded, step)
+        return loaded.module
+
+    def _depend_on(self, loaded: Loaded, step: Step) -> None:
+        m = self.m
+        m.watching |= loaded.watching
+        if not self.running or m.context.trace is not self.running[-1].trace:
+            return
+        importer = self.running[-1]
+        importer.imports.setdefault(loaded, (step, m.context))
+        importer.shareable &= (
+            loaded.done and loaded.shareable and loaded.roots in (self.roots, importer.roots)
+        )
+
+    def _key(self, path: str) -> tuple[str, Roots, object]:
+        return path, self.roots, self.m.catalog.version
+
+    def _reuse(self, path: str, step: Step) -> Loaded | None:
+        """Adopt an earlier file's load of the module, if loading it afresh would do the same."""
+        m = self.m
+        loaded = None if m.journal.tainted else self.shared.get(self._key(path))
+        if loaded is None:
+            return None
+        adopted: dict[Loaded, Reach] = {}
+        pending = [(loaded, Reach(m.when, step, m.context))]
+        while pending:
+            each, reach = pending.pop()
+            present = self.modules.get(each.path)
+            if present is not None and present is not each:
+                return None
+            if present is None and each not in adopted:
+                adopted[each] = reach
+                pending += [
+                    (one, Reach(m.when, *via)) for one, via in reversed(each.imports.items())
+                ]
+        for each, reach in adopted.items():
+            self.modules[each.path] = each
+            self.steps += each.steps
+            m.run.traces[each.trace] = reach
+            for imported in (each.path, *each.unparsed):
+                m.run.imported.setdefault(imported, m.when)
+            m.workspace.replay(each.inputs)
+        self.roots = loaded.roots_after
+        return loaded
+
+    def _evaluate(self, file: Document, name: str, folders: Roots, step: Step) -> Loaded:
+        m = self.m
+        key, built, tainted = self._key(file.path), m.built, m.journal.tainted
+        saved = (
+            m.frame,
+            m.frames,
+            m.loops,
+            m.context,
+            m.steps,
+            m.loading,
+            m.watching,
+            m.depth_limit,
+            m.doubts,
+        )
+        reach = Reach(m.when, step, m.context)
+        loaded = self._begin(
+            file, Text(Site(file, file.tree), name, (), "__name__"), folders, reach
+        )
+        m.loading, m.watching, m.depth_limit = True, False, limits.CALL_DEPTH
+        try:
+            with m.workspace.recording() as loaded.inputs:
+                m.workspace.document(file.path)
+                self._execute(loaded)
+        finally:
+            loaded.watching = m.watching
+            (
+                m.frame,
+                m.frames,
+                m.loops,
+                m.context,
+                m.steps,
+                m.loading,
+                m.watching,
+                m.depth_limit,
+                m.doubts,
+            ) = saved
+        loaded.shareable &= m.built == built and not tainted and not m.journal.tainted
+        if loaded.shareable:
+            m.journal.shared.add(loaded.trace)
+            self.shared[key] = loaded
+        return loaded
+
+    def _begin(self, file: Document, name: Text, folders: Roots, reach: Reach) -> Loaded:
+        m, site = self.m, Site(file, file.tree)
+        trace = Trace(site)
+        variables: dict[str, Value] = {
+            "__name__": name,
+            "__file__": Text(site, file.path, (), "__file__"),
+        }
+        scope = Scope(variables, None, Context(trace))
+        loaded = Loaded(file.path, Module(site, name.text or "", scope, folders), trace, self.roots)
+        self.modules[file.path] = loaded
+        m.run.traces[trace] = reach
+        m.begin(trace, Frame(scope, file), limits.LOAD_STEPS)
+        return loaded
+
+    def _execute(self, loaded: Loaded) -> None:
+        """Run the top level. A statement that fails does not hide those after it."""
+        m = self.m
+        self.running.append(loaded)
+        retries = limits.RETRIES
+        if self.steps > limits.FILE_STEPS:
+            m.steps, loaded.shareable = limits.RETRY_STEPS, False
+        try:
+            for statement in m.frame.file.tree.body:
+                before = m.steps
+                exhausted = self._run_statement(loaded, statement)
+                loaded.steps += before - m.steps
+                if exhausted:
+                    m.steps, retries = limits.RETRY_STEPS, retries - 1
+                    if retries < 0:
+                        break
+        finally:
+            self.running.pop()
+        self.steps += loaded.steps
+        loaded.roots_after, loaded.done = self.roots, True
+
+    def _run_statement(self, loaded: Loaded, statement: cst.CSTNode) -> bool:
+        """True if it used up the budget."""
+        m, context = self.m, self.m.context
+        try:
+            m.block((statement,))
+        except RaisedError:
+            m.context = context
+            m.run.finished, loaded.shareable = False, False
+            m.gap(m.site(statement), "this statement raises an exception", *m.run.dags)
+        except (ExhaustedError, RecursionError):
+            m.context = context
+            m.run.finished, loaded.shareable = False, False
+            m.gap(m.site(statement), "this statement takes too many steps", *m.run.dags, limit=True)
+            return True
+        return False

@@ -1,0 +1,213 @@
+"""The state of one evaluation, and the dispatch on node types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import libcst as cst
+
+from daglint.evaluate import limits
+from daglint.evaluate.journal import Journal, Mutable
+from daglint.evaluate.make import unknown
+from daglint.model.context import Context, Guard, implies
+from daglint.model.dags import Dag, Task, TaskGroup, XComArg
+from daglint.model.effects import Binding, Effect, Gap, How, Trace, Use
+from daglint.model.objects import Function, Instance, Partial, Scope
+from daglint.model.place import Document, Site
+from daglint.model.run import Run, When
+from daglint.model.values import Either, FilePath, Mapping, Text, Unknown, Value
+from daglint.model.values import Sequence as SequenceValue
+
+if TYPE_CHECKING:
+    from daglint.catalog import Catalog
+    from daglint.evaluate.loading import Loader
+    from daglint.project import Workspace
+
+Names = dict[str, Value]
+
+
+class Flow(Enum):
+    """How a statement leaves its block; one that does not leave it gives None."""
+
+    RETURN = 1
+    BREAK = 2
+    CONTINUE = 3
+
+
+class RaisedError(Exception):
+    """The checked code surely raises an exception of the class called `kind`."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+
+
+class ExhaustedError(Exception):
+    """The step budget ran out."""
+
+
+@dataclass(slots=True)
+class Loop:
+    """The variables as they stood at each `break` and `continue` of a running loop."""
+
+    scope: Scope
+    assigned: frozenset[str]
+    breaks: list[Names] = field(default_factory=list)
+    continues: list[Names] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Frame:
+    """A running module, class body or function. `guard` is the one in force when it began."""
+
+    scope: Scope
+    file: Document
+    function: Function | None = None
+    guard: Guard = ()
+    closure: Scope | None = None  # for a class body, the scope that its methods close over
+    receiver: Value | None = None
+    declared: dict[str, Scope] | None = None  # by `global` and `nonlocal`
+    returns: list[tuple[Site, Context, Value]] = field(default_factory=list)
+    yielded: SequenceValue | None = None
+    on_yield: Callable[[Value], None] | None = None
+
+
+@dataclass(slots=True)
+class Bracket:
+    """A `with` block on setup or teardown tasks, and the work created inside it."""
+
+    setups: list[Task]
+    teardowns: list[Task]
+    role: str  # of the tasks that the `with` names
+    work: list[Task] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Managed:
+    """The Airflow context managers that are open, innermost last."""
+
+    dags: list[Dag] = field(default_factory=list)
+    groups: list[TaskGroup] = field(default_factory=list)
+    brackets: list[Bracket] = field(default_factory=list)
+
+
+Expression = Callable[["Machine", Any], Value]
+Statement = Callable[["Machine", Any], Flow | None]
+EXPRESSIONS: dict[type, Expression] = {}
+STATEMENTS: dict[type, Statement] = {}
+Handler = TypeVar("Handler")
+
+_DATA = frozenset({Text, Unknown, Either, SequenceValue, Mapping, FilePath, Instance, Partial})
+
+
+def registers(table: dict[Any, Any], *keys: object) -> Callable[[Handler], Handler]:
+    """File the decorated handler in a dispatch table under each key."""
+
+    def register(handler: Handler) -> Handler:
+        table.update(dict.fromkeys(keys, handler))
+        return handler
+
+    return register
+
+
+class Machine:
+    """Everything that changes while one file is evaluated."""
+
+    frame: Frame
+    context: Context
+    loader: Loader
+
+    def __init__(self, workspace: Workspace, catalog: Catalog, run: Run, journal: Journal) -> None:
+        self.workspace = workspace
+        self.catalog = catalog
+        self.run = run
+        self.journal = journal
+        self.when: When = "unreached" if run.role == "helper" else "parse"
+        self.loading = True  # a module's top level is running, as opposed to a body
+        self.watching = False  # a lookup has happened while loading, so uses of values matter
+        self.steps = 0
+        self.depth_limit = limits.CALL_DEPTH
+        self.doubts = 0  # counts operations that might raise; a `try` looks at its growth
+        self.built = 0
+        self.frames: list[Frame] = []
+        self.loops: list[Loop] = []
+        self.managed = Managed()
+        self.defined: list[Function] = []  # in the file itself
+        self.executed: set[int] = set()  # their nodes, by identity
+        self.ids: dict[Dag, dict[str, Task | TaskGroup]] = {}
+        self.suffixes: dict[tuple[Dag, str], int] = {}  # the highest `__N` of each task id
+
+    def site(self, node: cst.CSTNode) -> Site:
+        return Site(self.frame.file, node)
+
+    def eval(self, node: cst.BaseExpression) -> Value:
+        return EXPRESSIONS[type(node)](self, node)
+
+    def block(self, statements: Sequence[cst.CSTNode]) -> Flow | None:
+        self.spend(len(statements))
+        for statement in statements:
+            flow = STATEMENTS[type(statement)](self, statement)
+            if flow is not None:
+                return flow
+        return None
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise ExhaustedError
+
+    @property
+    def unroll_limit(self) -> int:
+        return limits.LOAD_UNROLL if self.loading else limits.BODY_UNROLL
+
+    @property
+    def building(self) -> bool:
+        """Whether DAGs and tasks made now are ones that Airflow would get from this file."""
+        return self.when == "parse"
+
+    def record(self, effect: Effect) -> None:
+        self.context.trace.effects[type(effect)].append(effect)
+
+    def use(self, value: Value, how: How, site: Site, detail: str = "") -> None:
+        kind = type(value)
+        if kind is XComArg or (self.watching and kind in _DATA):
+            self.record(Use(site, self.context, value, how, detail))
+
+    def note_binding(self, kind: Any, name: str, value: Value, site: Site) -> None:
+        if type(value) is Text or type(value) is FilePath or self.watching:
+            self.record(Binding(site, self.context, kind, name, value))
+
+    def gap(self, site: Site, reason: str, *dags: Dag | None, limit: bool = False) -> None:
+        """Note something unknown. It bears on `dags`, or else on the DAG being built."""
+        gap = Gap(site, self.context, reason, limit and self.loading)
+        self.record(gap)
+        if self.building:
+            for dag in [dag for dag in dags if dag is not None] or self.managed.dags[-1:]:
+                dag.gaps.append(gap)
+
+    def guarded(self, guard: Guard) -> None:
+        context = self.context
+        self.context = Context(context.trace, context.stack, guard, context.handled)
+
+    def touch(self, target: Mutable) -> bool:
+        """Call before changing an object. True if the change surely happens where it exists."""
+        born, context = target.born, self.context
+        if born.trace is not context.trace:
+            self.journal.remember(target)
+        return not context.guard or implies(born.guard, context.guard)
+
+    def fail(self, kind: str, site: Site, *inputs: Value) -> Value:
+        """An operation that looks bound to raise. We may be wrong, so only a `try` sees it."""
+        if self.context.handled:
+            raise RaisedError(kind)
+        return unknown(site, *inputs)
+
+    def begin(self, trace: Trace, frame: Frame, steps: int) -> None:
+        """Start a trace, in which nothing depends on what led to it."""
+        self.context = Context(trace)
+        self.frame = frame
+        self.frames = [frame]
+        self.loops = []
+        self.steps = steps

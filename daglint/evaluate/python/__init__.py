@@ -1,0 +1,1 @@
+"""Python's own semantics, interpreted on libcst nodes."""

@@ -1,0 +1,182 @@
+"""Defining the project's functions, and running them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+import libcst as cst
+
+from daglint.evaluate import external, limits
+from daglint.evaluate.airflow import operator_classes, task_context
+from daglint.evaluate.library import functional
+from daglint.evaluate.machine import EXPRESSIONS, STATEMENTS, Frame, Machine, registers
+from daglint.evaluate.make import derived, join, keyword_mapping, unknown
+from daglint.evaluate.python import calls, names
+from daglint.model.context import Context, Step
+from daglint.model.effects import Mismatch, Return
+from daglint.model.objects import Function, Scope
+from daglint.model.place import Site
+from daglint.model.values import Arguments, Const, Unknown, Value
+from daglint.model.values import Sequence as SequenceValue
+
+
+def named_parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:
+    params = node.params
+    return [*params.posonly_params, *params.params, *params.kwonly_params]
+
+
+def _function(m: Machine, node: cst.FunctionDef | cst.Lambda, name: str) -> Function:
+    defaults: dict[str, Value] = {}
+    for parameter in named_parameters(node):
+        if parameter.default is not None:
+            value = defaults[parameter.name.value] = m.eval(parameter.default)
+            m.note_binding("parameter", parameter.name.value, value, m.site(parameter))
+    frame = m.frame
+    site = m.site(node.name if isinstance(node, cst.FunctionDef) else node)
+    function = Function(site, name, node, frame.closure or frame.scope, defaults, m.context)
+    if frame.file is m.run.file:
+        m.defined.append(function)
+    return function
+
+
+@registers(EXPRESSIONS, cst.Lambda)
+def _lambda(m: Machine, node: cst.Lambda) -> Value:
+    return _function(m, node, "<lambda>")
+
+
+@registers(STATEMENTS, cst.FunctionDef)
+def _define(m: Machine, node: cst.FunctionDef) -> None:
+    name = node.name.value
+    names.bind(m, name, decorated(m, node.decorators, lambda: _function(m, node, name)))
+
+
+def decorated(m: Machine, nodes: Sequence[cst.Decorator], define: Callable[[], Value]) -> Value:
+    decorators = [(m.eval(node.decorator), m.site(node.decorator)) for node in nodes]
+    value = define()
+    for decorator, site in reversed(decorators):
+        if isinstance(decorator, Unknown) and not external.is_modelled(m, decorator):
+            value = functional.under_unknown_decorator(decorator, value, site)
+        else:
+            value = calls.call(m, decorator, Arguments([value]), site)
+    return value
+
+
+def _bind(m: Machine, function: Function, arguments: Arguments, site: Site) -> dict[str, Value]:
+    """The parameters' values. A call that does not fit is recorded, and run as best it can be."""
+    params, given = function.node.params, arguments.positional
+    ordered = [*params.posonly_params, *params.params]
+    bound = {each.name.value: value for each, value in zip(ordered, given, strict=False)}
+    for position, (name, value) in enumerate(bound.items()):
+        m.note_binding("parameter", name, value, arguments.sites.get(position, site))
+    keywords = arguments.keywords.copy()
+    missing = []
+    for parameter in (*ordered[len(given) :], *params.kwonly_params):
+        name = parameter.name.value
+        found = keywords.pop(name, None)
+        if found is not None:
+            m.note_binding("parameter", name, found, arguments.sites.get(name, site))
+        else:
+            found = _absent(m, function, name, arguments, site)
+        if found is None:
+            missing.append(name)
+        bound[name] = found or unknown(site)
+    unexpected: list[str | int] = []
+    if isinstance(params.star_arg, cst.Param):
+        more = arguments.more_positional
+        rest = SequenceValue(site, "tuple", given[len(ordered) :], m.context, more is not None)
+        rest.inputs = () if more is None else (more,)
+        bound[params.star_arg.name.value] = rest
+    else:
+        unexpected += range(len(ordered), len(given))
+    if params.star_kwarg is not None:
+        surplus = Arguments([], keywords, arguments.sites, None, arguments.more_keywords)
+        bound[params.star_kwarg.name.value] = keyword_mapping(site, m.context, surplus)
+    else:
+        unexpected += keywords
+    if missing or unexpected:
+        m.record(Mismatch(site, m.context, function, arguments, tuple(missing), tuple(unexpected)))
+    return bound
+
+
+def _absent(
+    m: Machine, function: Function, name: str, arguments: Arguments, site: Site
+) -> Value | None:
+    """The value of a parameter that no argument names."""
+    default = function.defaults.get(name)
+    more = arguments.more_keywords or arguments.more_positional
+    if more is None:
+        return default
+    if task_context.is_context(more):
+        if name in m.catalog.context_names or name in m.catalog.removed_context_names:
+            return task_context.entry(m, name, function.site, "parameter")
+        if default is not None and task_context.is_bare(more):
+            return default
+    hidden = derived(site, "item", more)
+    return hidden if default is None else join(site, (default, hidden))
+
+
+def invoke(
+    m: Machine,
+    function: Function,
+    arguments: Arguments,
+    site: Site,
+    on_yield: Callable[[Value], None] | None = None,
+) -> Value:
+    if _is_cut_off(m, function, arguments, site):
+        return unknown(site, *arguments.values())
+    if function.name == "__init__" and function.owner is not None:
+        arguments = operator_classes.with_default_args(m, function, arguments)
+    m.executed.add(id(function.node))
+    outer, caller, built = m.context, m.frame, m.built
+    step = Step(site, function.name)
+    scope = Scope(_bind(m, function, arguments, site), function.scope, outer)
+    frame = Frame(scope, function.site.file, function, outer.guard, on_yield=on_yield)
+    frame.receiver = arguments.positional[0] if arguments.positional else None
+    m.context = Context(outer.trace, (*outer.stack, step), outer.guard, outer.handled)
+    m.frame = frame
+    m.frames.append(frame)
+    try:
+        _run(m, function, frame)
+    finally:
+        m.frames.pop()
+        m.frame, m.context = caller, outer
+        step.builds = m.built > built
+    if frame.yielded is not None:
+        return frame.yielded
+    if len(m.frames) == 1 and not m.loading:
+        for at, context, value in frame.returns:
+            m.record(Return(at, context, value))
+    returns = frame.returns
+    return returns[0][2] if len(returns) == 1 else join(site, (value for _, _, value in returns))
+
+
+def _run(m: Machine, function: Function, frame: Frame) -> None:
+    node = function.node
+    if isinstance(node, cst.Lambda):
+        m.spend(1)
+        frame.returns.append((m.site(node.body), m.context, m.eval(node.body)))
+    elif m.block(node.body.body) is None:
+        frame.returns.append((function.site, m.context, Const(function.site, None)))
+
+
+def _is_cut_off(m: Machine, function: Function, arguments: Arguments, site: Site) -> bool:
+    """Whether the call goes too deep, or recurses on a condition that is not known."""
+    too_deep = len(m.frames) > m.depth_limit
+    if not too_deep and not _recurses_blindly(m, function, m.frames):
+        return False
+    external.hand_away(m, arguments.values(), site, function.name)
+    if m.depth_limit == limits.CALL_DEPTH:
+        reason = "calls nest too deeply" if too_deep else "recursion to an unknown depth"
+        m.gap(site, reason, *m.run.dags, limit=too_deep)
+    return True
+
+
+def _recurses_blindly(m: Machine, function: Function, frames: Iterable[Frame]) -> bool:
+    node, depth = function.node, len(m.context.guard)
+    return depth > 0 and any(
+        frame.function is not None
+        and frame.function.node is node
+        and len(frame.guard) < depth
+        and frame.function.scope is function.scope
+        for frame in frames
+    )
