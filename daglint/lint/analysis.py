@@ -4,27 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple, get_args
 
 from daglint.lint.cache import Cache
 from daglint.lint.checker import Checker
 from daglint.lint.collection import Collection
 from daglint.lint.conclusion import Conclusion
-from daglint.lint.masking import Masker, masker_for
+from daglint.lint.masking import KnownSecrets, Masker, masker_for
 from daglint.lint.outcome import Outcome, Verdict
 from daglint.lint.plan import Plan
 from daglint.lint.pool import Pool, WorkerError
 from daglint.lint.registry import load_registry
-from daglint.lint.request import InternalError, Progress, Request
+from daglint.lint.request import Progress, Request
 from daglint.lint.selection import Selection
 from daglint.lint.stored_outcome import save_outcome, still_hold
 from daglint.lint.stored_units import StoredUnits
 from daglint.lint.unit import Job, Key, Unit
+from daglint.model.place import Location
 from daglint.model.run import Role
 from daglint.project import Inputs, Workspace
 
+_ENTRY_ROLES = ("dag", "plugin")
 _IMPORTERS_REDONE = 3
 """How many files that import an edited helper are checked again at once, to place its findings."""
+
+
+class _Project(NamedTuple):
+    """The project as of its last full check, with the files that were checked singly since."""
+
+    plan: Plan
+    units: dict[Key, Unit]
+    samples: list[str]  # one entry from each folder
+    imported_lookalikes: set[str]  # helpers that would be DAG files if Airflow looked there
 
 
 class Analysis:
@@ -42,96 +53,100 @@ class Analysis:
         self._known: dict[Key, Unit] = {}
         self._verified: set[Key] = set()  # known to hold since the last change
         self._loaded = False
-        self._project: tuple[Plan, dict[Key, Unit], list[str]] | None = None
+        self._secrets: KnownSecrets = {}
+        self._last: _Project | None = None
 
-    def changed(self) -> None:
+    def changed(self, path: str | None) -> None:
+        """One file's text is different; with None, anything may be."""
         self._verified.clear()
+        if path:
+            self._secrets.pop(path, None)
+        else:
+            self._secrets.clear()
 
     def dependencies(self, extras: Mapping[str, Role]) -> dict[str, Inputs]:
-        if self._project is None:
+        if self._last is None:
             self.check_project(extras, None)
-        units = self._project[1].values() if self._project else ()
+        units = self._last.units.values() if self._last else ()
         return {unit.job.path: unit.inputs for unit in units}
 
     def check_project(self, extras: Mapping[str, Role], progress: Progress | None) -> Verdict:
         if self._store and not self._loaded:
-            stored = self._store.load(self._workspace)
-            self._known |= stored
-            self._verified |= stored.keys()
+            self._remember(self._store.load(self._workspace))
             self._loaded = True
         with self._workspace.recording() as inputs:
             entries = self._workspace.entries()
-            self.selection = self._select()
-            plan = Plan(self._workspace, self.selection, entries)
-            collection = Collection(plan, self.pool, self._reusable, progress)
+            samples = list({path.rpartition("/")[0]: path for path in entries}.values())
+            collection = self._collection(samples, progress)
             try:
                 collection.add_project(entries, extras)
             except WorkerError as failure:
                 return Verdict(Outcome(), errors=(failure.error,))
-            conclusion = Conclusion(plan, collection.units.values())
+            finally:
+                self._remember(collection.units)
+            conclusion = Conclusion(collection.plan, collection.units.values())
             outcome = conclusion.outcome()
-        units = collection.units
-        self._project = plan, units, list({p.rpartition("/")[0]: p for p in entries}.values())
+        helpers = (path for path, role in collection.units if role == "helper")
+        lookalikes = {path for path in helpers if self._workspace.role_of(path) in _ENTRY_ROLES}
+        self._last = _Project(collection.plan, collection.units, samples, lookalikes)
         # Units for files named on another occasion stay, as long as they hold.
-        self._known = {key: self._known[key] for key in self._verified} | units
-        self._verified = set(self._known)
-        masker = masker_for(outcome.secrets, self._workspace)
-        verdict = self._verdict(outcome, plan, units, conclusion.errors, masker, collection)
-        if self._cache and self._store and not self._workspace.spec.overlays:
-            if collection.fresh:
-                self._store.save(_storable(self._known.values(), masker))
-            united = _united(inputs, units.values())
-            if united and not plan.extras and not verdict.errors:
-                stored_outcome = (
-                    masker.mask(outcome) if self._request.secret_edits else verdict.outcome
-                )
-                code = self._registry.code, self._store.rule_stamp
-                save_outcome(self._cache, self._name, stored_outcome, verdict.files, united, *code)
+        self._known = {key: self._known[key] for key in sorted(self._verified)}
+        verdict = self._verdict(outcome, collection, conclusion)
+        if not self._workspace.spec.overlays:
+            self._save(outcome, verdict, collection, inputs)
         return verdict
 
     def check_file(self, path: str) -> Verdict:
         """One file as it now stands, beside the rest of the project as it was last checked."""
-        last_plan, last, folders = self._project or (None, {}, [])
-        self.selection = self._select()
-        plan = Plan(self._workspace, self.selection, folders)
-        others = {key: unit for key, unit in last.items() if key[0] != path}
-        stale = [
-            unit
-            for unit in others.values()
-            if path in unit.summary.imported and not self._reusable(unit.job)
-        ]
-        role = self._role(path, last)
-        collection = Collection(plan, self.pool, self._reusable, None)
+        last = self._last
+        collection = self._collection(last.samples if last else [], None)
+        plan, role = collection.plan, self._role(path)
+        others = {key: unit for key, unit in last.units.items() if key[0] != path} if last else {}
+        importers = (unit for unit in others.values() if path in unit.summary.imported)
+        stale = [unit for unit in importers if not self._reusable(unit.job)]
+        jobs = [plan.job(path, role), *(plan.job(*unit.job[:2]) for unit in _telling(stale, path))]
         try:
-            redone = [plan.job(*unit.job[:2]) for unit in _telling(stale, path)]
-            known = {key[0] for key in others if key[1] != "helper"}
-            collection.add([plan.job(path, role), *redone], but=known)
+            collection.add(jobs, but=(other for other, role in others if role in _ENTRY_ROLES))
         except WorkerError as failure:
             return Verdict(Outcome(), errors=(failure.error,))
-        self._known |= collection.units
-        self._verified |= collection.units.keys()
-        outdated = {u.job[:2]: replace(u, findings=(), vetoes=()) for u in stale}
-        units = others | outdated | collection.units
-        if last_plan:
-            plan.excluded |= last_plan.excluded
-            plan.extras = last_plan.extras | ({path} if (path, role) not in last else set())
-            self._project = last_plan, last | collection.units, folders
+        self._remember(collection.units)
+        outdated = {unit.job[:2]: replace(unit, findings=(), vetoes=()) for unit in stale}
+        complete = last is not None and outdated.keys() <= collection.units.keys()
+        if last:
+            if (path, role) not in last.units or path in last.plan.excluded:
+                last.plan.extras.add(path)
+            for other_role in get_args(Role):
+                last.units.pop((path, other_role), None)
+            last.units.update(collection.units)
+            plan.excluded |= last.plan.excluded
+            plan.extras = last.plan.extras
         plan.excluded.discard(path)
-        complete = last_plan is not None and outdated.keys() <= collection.units.keys()
-        conclusion = Conclusion(plan, units.values(), path, complete)
-        outcome = conclusion.outcome()
-        masker = masker_for(outcome.secrets, self._workspace)
-        shown = collection.units
-        verdict = self._verdict(outcome, plan, shown, conclusion.errors, masker, collection)
+        current = {checked for checked, _ in collection.units}
+        kept = [unit for key, unit in (others | outdated).items() if key[0] not in current]
+        conclusion = Conclusion(plan, [*kept, *collection.units.values()], path, complete)
+        verdict = self._verdict(conclusion.outcome(), collection, conclusion)
         return verdict._replace(complete=complete)
 
     def ask(self, path: str, question: Callable[..., Any], *arguments: object) -> Any:
-        role = self._role(path, self._project[1] if self._project else {})
-        return self.pool.ask(path, role, question, *arguments)
+        return self.pool.ask(path, self._role(path), question, *arguments)
 
-    def _role(self, path: str, units: Mapping[Key, Unit]) -> Role:
+    def _role(self, path: str) -> Role:
         role = self._workspace.role_of(path)
-        return "helper" if role == "skipped" or (path, "helper") in units else role
+        if role == "skipped" or (self._last and path in self._last.imported_lookalikes):
+            return "helper"
+        return role
+
+    def _collection(self, samples: list[str], progress: Progress | None) -> Collection:
+        self.selection = self._select()
+        plan = Plan(self._workspace, self.selection, samples)
+        return Collection(plan, self.pool, self._reusable, progress)
+
+    def _remember(self, units: Mapping[Key, Unit]) -> None:
+        self._known.update(units)
+        self._verified.update(units)
+
+    def _masker(self, secrets: Iterable[Location]) -> Masker:
+        return masker_for(secrets, self._workspace, self._secrets)
 
     def _select(self) -> Selection:
         return Selection(self._request, self._workspace, self._registry)
@@ -146,33 +161,36 @@ class Analysis:
         self._verified.add(key)
         return unit
 
-    def _verdict(
-        self,
-        outcome: Outcome,
-        plan: Plan,
-        units: Mapping[Key, Unit],
-        late_errors: list[InternalError],
-        masker: Masker,
-        collection: Collection,
-    ) -> Verdict:
-        ordered = [units[key] for key in sorted(units)]
-        files = [
-            u.summary
-            for u in ordered
-            if u.job.role != "skipped" and u.job.path not in plan.excluded
-        ]
-        errors = [*self._registry.errors, *(e for u in ordered for e in u.errors), *late_errors]
+    def _verdict(self, outcome: Outcome, collection: Collection, conclusion: Conclusion) -> Verdict:
+        units = [unit for _, unit in sorted(collection.units.items())]
+        files = tuple(
+            unit.summary
+            for unit in (units if self._request.summaries else ())
+            if unit.job.role != "skipped" and unit.job.path not in collection.plan.excluded
+        )
+        errors = [*self._registry.errors, *(e for u in units for e in u.errors), *conclusion.errors]
+        masker = self._masker(outcome.secrets)
         return Verdict(
             masker.mask(outcome, keep_edits=self._request.secret_edits),
-            masker.mask(tuple(files)),
+            masker.mask(files),
             masker.mask(tuple(dict.fromkeys(errors))),
-            len(collection.fresh),
+            collection.analysed,
         )
 
-
-def _storable(units: Iterable[Unit], masker: Masker) -> list[Unit]:
-    """Leaves out each unit that holds a secret. Masked, it would no longer be exact."""
-    return [unit for unit in units if unit.repeatable and masker.mask(unit) is unit]
+    def _save(
+        self, outcome: Outcome, verdict: Verdict, collection: Collection, inputs: Inputs
+    ) -> None:
+        if self._cache is None or self._store is None:
+            return
+        if collection.analysed:
+            self._store.save(self._known.values(), self._masker)
+        united = _united(inputs, collection.units.values())
+        if united and not collection.plan.extras and not verdict.errors:
+            raw = self._request.secret_edits
+            masked = self._masker(outcome.secrets).mask(outcome) if raw else verdict.outcome
+            files = verdict.files if self._request.summaries else None
+            code = self._registry.code, self._store.rule_stamp
+            save_outcome(self._cache, self._name, masked, files, united, *code)
 
 
 def _united(inputs: Inputs, units: Iterable[Unit]) -> Inputs | None:
@@ -188,7 +206,7 @@ def _united(inputs: Inputs, units: Iterable[Unit]) -> Inputs | None:
 
 def _telling(importers: list[Unit], path: str) -> list[Unit]:
     """The few importers that had most findings in a helper; one at least, if there is any."""
-    entries = [unit for unit in importers if unit.job.role in ("dag", "plugin")]
+    entries = [unit for unit in importers if unit.job.role in _ENTRY_ROLES]
     entries.sort(key=lambda unit: -sum(found.location.path == path for found in unit.findings))
     chosen: list[Unit] = []
     seen: set[object] = set()

@@ -24,8 +24,8 @@ class Collection:
         progress: Progress | None,
     ) -> None:
         self.units: dict[Key, Unit] = {}
-        self.fresh: set[Key] = set()
-        self._plan = plan
+        self.analysed = 0
+        self.plan = plan
         self._pool = pool
         self._reusable = reusable
         self._progress = progress
@@ -33,7 +33,7 @@ class Collection:
         self._total = 0
 
     def add_project(self, entries: Mapping[str, Role], extras: Mapping[str, Role]) -> None:
-        plan = self._plan
+        plan = self.plan
         self.add(plan.job(path, role) for path, role in entries.items() if role != "skipped")
         skipped = (plan.job(path, role) for path, role in entries.items() if role == "skipped")
         self.add(job for job in skipped if job.rules and job.path not in self._claimed)
@@ -57,27 +57,33 @@ class Collection:
 
         def follow(unit: Unit) -> list[Job]:
             done.append(unit)
-            self.units[unit.job[:2]] = unit
             more = self._stale(self._helpers(unit))
             if self._progress:
-                self._progress(len(self.units), self._total)
+                self._progress(len(self.units) + len(done), self._total)
             return more
 
         self._pool.prepare(stale)
         early = self._ruff(stale)
-        with ThreadPoolExecutor(1) as beside:
-            running = beside.submit(early.run)
-            self._pool.run(stale, follow)
-            running.result()
-        known = {job.path for job in stale}
-        late = self._ruff([unit.job for unit in done if unit.job.path not in known])
-        late.run()
-        for unit in done:
-            self.units[unit.job[:2]] = (early if unit.job.path in known else late).complete(unit)
-            self.fresh.add(unit.job[:2])
+        try:
+            with ThreadPoolExecutor(1) as beside:
+                running = beside.submit(early.run)
+                self._pool.run(stale, follow)
+        except KeyboardInterrupt:
+            done.clear()
+            raise
+        finally:  # what is done is kept, even if the check is abandoned
+            known = {job.path for job in stale}
+            late = self._ruff([unit.job for unit in done if unit.job.path not in known])
+            late.run()
+            for unit in done:
+                self.units[unit.job[:2]] = (early if unit.job.path in known else late).complete(
+                    unit
+                )
+            self.analysed += len(done)
+        running.result()
 
     def _ruff(self, jobs: list[Job]) -> RuffPass:
-        return RuffPass(jobs, self._plan.selection.rules, self._plan.workspace)
+        return RuffPass(jobs, self.plan.selection.rules, self.plan.workspace)
 
     def _stale(self, jobs: list[Job]) -> list[Job]:
         """Those of the jobs, and of the helpers of reused units, that have to be done."""
@@ -94,8 +100,8 @@ class Collection:
         return stale
 
     def _helpers(self, unit: Unit) -> list[Job]:
-        if unit.job.role == "skipped" or unit.job.path in self._plan.excluded:
+        if unit.job.role == "skipped" or unit.job.path in self.plan.excluded:
             return []
         paths = [path for path in unit.summary.imported if path not in self._claimed]
         self._claimed.update(paths)
-        return [self._plan.helper_job(path) for path in paths]
+        return [self.plan.helper_job(path) for path in paths]

@@ -39,7 +39,7 @@ class Conclusion:
         self._complete = complete
 
     def outcome(self) -> Outcome:
-        suppressions = Suppressions(self._units, self._selection.selectors)
+        suppressions = Suppressions(self._units, self._selection.selectors, self._plan.workspace)
         findings = [found for found in self._reduced(self._merged()) if self._counts(found)]
         hidden = {id(found) for found in findings if self._is_hidden(found, suppressions)}
         findings = self._without_repeats(findings)
@@ -116,8 +116,8 @@ class Conclusion:
 
     def _is_hidden(self, finding: Finding, suppressions: Suppressions) -> bool:
         # Whether a comment is needed must not depend on which other files were named.
-        others = self._plan.extras - {finding.location.path} if self._plan.extras else set()
-        count = not finding.origins or not others.issuperset(finding.origins)
+        own, extras = finding.location.path, self._plan.extras
+        count = not finding.origins or any(p == own or p not in extras for p in finding.origins)
         return suppressions.hides(finding, count=count)
 
     def _without_repeats(self, findings: list[Finding]) -> list[Finding]:

@@ -6,6 +6,7 @@ Only the places of secrets are kept. Their text is read from the files again whe
 from __future__ import annotations
 
 import dataclasses
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -60,8 +61,6 @@ def _spellings(written: str) -> Iterable[str]:
     if "\\" in written:
         yield re.sub(r"\\([\\'\"])", r"\1", written)
     if "\\" in written or '"' in written or not written.isascii():
-        import json
-
         yield json.dumps(written)[1:-1]
 
 
@@ -73,35 +72,59 @@ def _pattern(value: str) -> str:
     return literal if len(value) >= 8 else rf"(?<![^\W_]){literal}(?![^\W_])"
 
 
-def masker_for(secrets: Iterable[Location], workspace: Workspace) -> Masker:
+KnownSecrets = dict[str, tuple[list[Location], set[str]]]
+"""By file: the places of its secrets, and the text that was found there."""
+
+
+def masker_for(
+    secrets: Iterable[Location], workspace: Workspace, known: KnownSecrets | None = None
+) -> Masker:
     def read(path: str) -> str | None:
         # A named file may lie outside the project, where only its document can be had.
         document = workspace.document(path)
         workspace.release(path)
         return None if document.read_error else document.text
 
-    return Masker(secrets, read)
+    return Masker(secrets, read, known)
+
+
+def _values_at(places: list[Location], text: str) -> set[str]:
+    lines = split_lines(text)
+    written = (lines[i][start:end] for at in places for i, start, end in _stretches(lines, at))
+    return {form for part in written for form in _spellings(part.strip()) if len(form) >= _SHORTEST}
 
 
 class Masker:
     """Masks the text at `secrets` wherever it turns up. `read` gives a file's text."""
 
-    def __init__(self, secrets: Iterable[Location], read: Callable[[str], str | None]) -> None:
+    def __init__(
+        self,
+        secrets: Iterable[Location],
+        read: Callable[[str], str | None],
+        known: KnownSecrets | None = None,
+    ) -> None:
         self._read = read
         self._places: dict[str, list[Location]] = defaultdict(list)
         for place in secrets:
             self._places[place.path].append(place)
         self.values: set[str] = set()
+        known = {} if known is None else known
         for path, places in self._places.items():
-            lines = split_lines(read(path) or "")
-            for place in places:
-                for index, start, end in _stretches(lines, place):
-                    spellings = _spellings(lines[index][start:end].strip())
-                    self.values.update(text for text in spellings if len(text) >= _SHORTEST)
+            if path not in known or known[path][0] != places:
+                known[path] = places, _values_at(places, read(path) or "")
+            self.values |= known[path][1]
         self._by_start: dict[str, list[str]] = defaultdict(list)
         for value in self.values:
             self._by_start[value[:_SHORTEST]].append(value)
         self._masked: dict[str, str] = {}
+
+    def finds_secret(self, data: object, encoded: bytes) -> bool:
+        """`encoded` holds the strings of `data` as UTF-8, which is far quicker to search."""
+        if len(self.values) <= _FEW and not any(
+            value.encode(errors="replace") in encoded for value in self.values
+        ):
+            return False
+        return self.mask(data) is not data
 
     def lines(self, path: str) -> list[str]:
         """A file's lines, with a `*` for each secret character so that columns still hold."""
@@ -127,7 +150,7 @@ class Masker:
 
         A fix that would write a secret loses its edits, as applying masked ones destroys data.
         """
-        return self._mask(data, keep_edits) if self.values else data  # type: ignore[no-any-return]
+        return self._mask(data, keep_edits) if self.values else data
 
     def _mask(self, data: Any, keep_edits: bool) -> Any:
         if isinstance(data, str):

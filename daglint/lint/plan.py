@@ -17,15 +17,13 @@ class Plan:
     notes from everywhere. What is reported is decided later, where each finding lies.
     """
 
-    def __init__(self, workspace: Workspace, selection: Selection, entries: Iterable[str]) -> None:
+    def __init__(self, workspace: Workspace, selection: Selection, samples: Iterable[str]) -> None:
+        """`samples` has one entry from each folder."""
         self.workspace = workspace
         self.selection = selection
         self.excluded: set[str] = set()  # imported, and looked at only for secrets and comments
         self.extras: set[str] = set()  # checked only because of what was named
-        one_per_folder = {path.rpartition("/")[0]: path for path in entries}.values()
-        self._everywhere = selection.chosen(workspace.root).union(
-            *map(selection.chosen, one_per_folder)
-        )
+        self._everywhere = selection.chosen(workspace.root).union(*map(selection.chosen, samples))
         self._rules: dict[tuple[str, Role], str] = {}
 
     def job(self, path: str, role: Role) -> Job:

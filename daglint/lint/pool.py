@@ -61,7 +61,7 @@ class Pool:
             _on_deep_thread(lambda: answers.append(self._checker.ask(*arguments)))  # type: ignore[arg-type]
             return answers[-1]
         self._grow(1)
-        worker = self._workers[0]
+        worker = self._workers[-1]  # the one that gets a lone job, and so has its helpers
         worker.call(("ask", arguments))
         while worker in self._workers and worker.calls:
             sender, kind, value = self._next_event()
@@ -84,8 +84,12 @@ class Pool:
         try:
             self._grow(1)
             self._run_in_workers(jobs, follow)
+        except Exception:
+            for worker in self._workers:  # their answers must not leak into a later run
+                worker.calls = deque(("abandoned", ()) for _ in worker.calls)
+            raise
         except BaseException:
-            self.close()  # their unanswered calls must not leak into a later run
+            self.close()
             raise
 
     def _run_here(self, jobs: Sequence[Job], follow: Follow) -> None:

@@ -49,7 +49,8 @@ class Process:
             try:
                 with suppress(EOFError, OSError, pickle.UnpicklingError):
                     while True:
-                        events.put((self, *pickle.load(self._replies)))
+                        kind, value = pickle.load(self._replies)
+                        events.put((self, kind, value))
             finally:
                 events.put((self, "died", None))
 

@@ -114,7 +114,7 @@ def _with_help(found: list[Diagnostic], options: list[str], text: str | None) ->
     if not bare:
         return found
     output = _run([*options, "--output-format=full"], sorted(set(bare.values())), text) or b""
-    advice = {}
+    advice: dict[str, str] = {}
     for block in re.split(r"\n\n(?=\S)", output.decode(errors="replace").replace("\r\n", "\n")):
         heading = block.partition("\n")[0]
         if line := re.search(r"^help: (.*)", block, re.MULTILINE):

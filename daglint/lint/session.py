@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -10,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Self
 from daglint.lint.masking import masker_for
 from daglint.lint.outcome import Verdict, touched
 from daglint.lint.request import Progress, Request, Result
-from daglint.project import Inputs, open_workspace
-from daglint.project.paths import absolute
+from daglint.project import Inputs, Workspace, open_workspace
+from daglint.project.paths import absolute, parent
 
 if TYPE_CHECKING:
     from daglint.lint.analysis import Analysis
@@ -21,8 +22,22 @@ if TYPE_CHECKING:
 
 def analyse(request: Request, progress: Progress | None = None) -> Result:
     """Check a project once. Raises `UsageError` for a bad request or bad settings."""
-    with Session(request) as session:
-        return session.check(progress)
+    # Workers make the garbage. Here the collector would only walk results that are all alive.
+    pause = gc.isenabled() and request.jobs != 0
+    try:
+        if pause:
+            gc.disable()
+        with Session(request) as session:
+            return session.check(progress)
+    finally:
+        if pause:
+            gc.enable()
+
+
+def _within(workspace: Workspace) -> Callable[[str], bool]:
+    """`workspace.is_named`, asked once for each folder."""
+    named, folder_is_named = frozenset(workspace.named), cache(workspace.is_named)
+    return lambda path: path in named or folder_is_named(parent(path))
 
 
 class Session:
@@ -60,13 +75,13 @@ class Session:
     def check(self, progress: Progress | None = None) -> Result:
         """Check the whole project, doing again only what a change has touched.
 
-        An exception from `progress` abandons the check, and leaves the session usable.
+        An exception from `progress` abandons the check, and the next one resumes it.
         """
         extras = self._extras()
         verdict = self._unchanged(extras) or self._engine().check_project(extras, progress)
         if self._cache and (facts := self.workspace.changed_facts()) is not None:
             self._cache.write("facts", facts)
-        return self._result(verdict, self.workspace.is_named)
+        return self._result(verdict, _within(self.workspace))
 
     def check_file(self, path: str) -> Result:
         """The findings that touch one Python file, at a cost that the project's size barely moves.
@@ -87,15 +102,13 @@ class Session:
 
     def set_overlay(self, path: str, text: str | None) -> None:
         """Use unsaved text for a file, or with None go back to what is on disk."""
-        self._tell("set_overlay", absolute(path), text)
+        self._engine().pool.tell("set_overlay", absolute(path), text)
+        self._engine().changed(absolute(path))
 
     def invalidate(self, paths: Iterable[str]) -> None:
         """These files or folders were changed, created or removed on disk."""
-        self._tell("invalidate", [absolute(path) for path in paths])
-
-    def _tell(self, change: str, *arguments: object) -> None:
-        self._engine().pool.tell(change, *arguments)
-        self._engine().changed()
+        self._engine().pool.tell("invalidate", [absolute(path) for path in paths])
+        self._engine().changed(None)
 
     def _engine(self) -> Analysis:
         if self._analysis is None:
@@ -134,7 +147,6 @@ class Session:
 
     def _result(self, verdict: Verdict, is_named: Callable[[str], bool]) -> Result:
         outcome = verdict.outcome
-        is_named = cache(is_named)
         masker = cache(lambda: masker_for(outcome.secrets, self.workspace))
 
         def dependencies() -> dict[str, Inputs]:

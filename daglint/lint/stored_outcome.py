@@ -18,7 +18,7 @@ class _Stored:
     rule_stamp: str
     inputs: Inputs
     outcome: Outcome
-    files: bytes  # decoded only for commands that use summaries
+    files: bytes  # stored, and decoded, only for commands that use summaries
 
 
 def still_hold(workspace: Workspace, inputs: Inputs) -> bool:
@@ -45,10 +45,10 @@ def save_outcome(
     cache: Cache,
     name: str,
     outcome: Outcome,
-    files: Sequence[FileSummary],
+    files: Sequence[FileSummary] | None,
     inputs: Inputs,
     rule_code: list[str],
     rule_stamp: str,
 ) -> None:
-    if data := encode(files):
+    if data := encode(files):  # None is stored too, and reads as a miss where files are wanted
         cache.write(f"outcome-{name}", _Stored(rule_code, rule_stamp, inputs, outcome, data))

@@ -9,13 +9,17 @@ from daglint.lint.selection import Selector
 from daglint.lint.unit import Unit
 from daglint.model.finding import Finding
 from daglint.model.place import Location
+from daglint.project import Workspace
 from daglint.project.errors import nearest
 from daglint.source import Suppression
 
 
 class Suppressions:
-    def __init__(self, units: Iterable[Unit], selectors: Mapping[str, Selector]) -> None:
-        self._by_path = {unit.job.path: unit.suppressions for unit in units if unit.suppressions}
+    def __init__(
+        self, units: Iterable[Unit], selectors: Mapping[str, Selector], workspace: Workspace
+    ) -> None:
+        self._by_path = {unit.job.path: unit.suppressions for unit in units}
+        self._workspace = workspace
         self._selectors = selectors
         self._used: set[Location] = set()
         self._by_line: dict[str, dict[int, list[Suppression]]] = {}
@@ -42,7 +46,10 @@ class Suppressions:
 
     def _covering(self, rule: str, location: Location) -> list[Location]:
         """Where the names are that cover this rule at this place."""
-        if location.path not in self._by_path:
+        if location.path not in self._by_path:  # a template or a data file
+            file = self._workspace.text_file(location.path)
+            self._by_path[location.path] = file.suppressions if file else ()
+        if not self._by_path[location.path]:
             return []
         lines = self._lines(location.path)
         return [

@@ -24,7 +24,7 @@ class Job(NamedTuple):
     refusal: str = ""  # why the file is not to be analysed, after it took a worker down
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Unit:
     """All that checking one file gave, before any masking, suppression or filtering."""
 

@@ -50,10 +50,12 @@ def serve(requests: IO[bytes], replies: IO[bytes], checker: Checker | None = Non
         # What a plugin prints, or a dying parser, must reach neither the results nor the user.
         os.dup2(0, 1)
         os.dup2(0, 2)
+        sys.stdout = sys.stderr = os.fdopen(1, "w", errors="replace", closefd=False)
         ready = checker or Checker.from_spec(pickle.load(requests))
         calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
         gc.freeze()
         gc.set_threshold(400_000, 10, 10)
+        gc.enable()
         start_deep_thread(lambda: _answer(ready, calls, replies))
         while True:
             calls.put(pickle.load(requests))

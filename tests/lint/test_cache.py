@@ -27,7 +27,7 @@ def test_only_what_depends_on_an_edit_is_redone():
     assert [run(root).analysed, run(root).analysed, run(root, "dags/lib.py").analysed] == [4, 0, 0]
     write_project({"dags/c.py": HEAD}, root)
     assert run(root).analysed == 1
-    write_project({"dags/lib.py": "\n" + HELPER}, root)
+    write_project({"dags/lib.py": "#\n" + HELPER}, root)
     result = run(root)
     assert (result.analysed, places(result)) == (3, [("dags/lib.py", 4, "probe-harm")])
 

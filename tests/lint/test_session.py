@@ -65,7 +65,8 @@ def test_progress_can_abandon_a_check(session):
     with pytest.raises(TimeoutError):
         session.check(cancel)
     seen = []
-    assert len(session.check(lambda *counts: seen.append(counts)).findings) == 3
+    result = session.check(lambda *counts: seen.append(counts))
+    assert (len(result.findings), result.analysed) == (3, 2)
     assert seen[-1] == (3, 3)
 
 

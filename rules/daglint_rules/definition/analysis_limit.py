@@ -33,31 +33,29 @@ from dataclasses import replace
 
 from daglint.lint.api import File, Finding, Project, Rule, finding
 from daglint.model.effects import Gap
-from daglint_rules.definition._compiler import host_verdict
 
 RULE = Rule("warning", unparsed=True, ruff=("ruff-crash",))
 
 COST = "Mistakes in the rest of this code go unreported."
 HELP = "Split or simplify it, or accept the gap with `# daglint: ignore-file[analysis-limit]`."
+_OWN = "own"
 
 
 def check(file: File) -> Iterator[Finding]:
     error = file.document.error
     if error and error.kind == "limit":
-        yield finding(error.location, f"the file was not checked: {error.message}")
-    elif error and error.kind == "syntax" and host_verdict(file.document) == "valid":
-        yield finding(error.location, "the file was not checked: libcst cannot parse it")
+        yield finding(error.location, f"the file was not checked: {error.message}", key=_OWN)
     stopped = set()
     for gap in file.run.effects(Gap):
         if gap.limit and (gap.context.trace, gap.reason) not in stopped:
             stopped.add((gap.context.trace, gap.reason))
             route = file.route(gap.context, gap.site, "the analysis stopped here")
-            yield finding(gap.site, f"the analysis stopped here: {gap.reason}", related=route[:8])
+            yield finding(gap.site, f"the analysis stopped: {gap.reason}", related=route, key=_OWN)
 
 
 def check_project(project: Project) -> Iterator[Finding]:
-    """A file that is too much for both parsers is reported once."""
-    ours = {found.location.path for found in project.findings if "ruff" not in found.message}
+    """A file that is too much for ruff as well is reported once."""
+    reported = {found.location.path for found in project.findings if found.key == _OWN}
     for found in project.findings:
-        if "ruff" not in found.message or found.location.path not in ours:
-            yield replace(found, cost=COST, help=HELP)
+        if found.key == _OWN or found.location.path not in reported:
+            yield replace(found, cost=COST, help=HELP, key="")

@@ -69,9 +69,7 @@ def check(file: File) -> Iterator[Finding | Note | Secret]:
     elif error.kind != "syntax":
         advice = "Make it a readable Python file, saved as UTF-8."
         yield finding(error.location, error.message, cost=COST, help=advice, key=_OWN)
-    elif isinstance(verdict := host_verdict(document), SyntaxError):
-        yield _from_host(document, verdict)
-    elif verdict != "valid":
+    else:
         yield finding(error.location, error.message, cost=COST, help=HELP, key=_OWN)
 
 
