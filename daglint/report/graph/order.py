@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from daglint.model.summary import DagSummary
 
 
-@dataclass(slots=True)
-class Step:
+class Step(NamedTuple):
     """Tasks with the same neighbours on both sides, which a picture can show as one."""
 
     tasks: list[int]
-    following: set[int] = field(default_factory=set)  # positions of later steps
-    back: list[int] = field(default_factory=list)  # tasks that an edge returns to: a cycle
+    following: set[int]  # positions of later steps
+    back: list[int]  # tasks that an edge returns to: a cycle
 
 
 def steps_of(dag: DagSummary) -> list[Step]:
@@ -25,21 +24,25 @@ def steps_of(dag: DagSummary) -> list[Step]:
         above[down].append(up)
     back = _back_edges(below, above)
     on_cycle = {task for edge in back for task in edge}
-    alike: dict[object, Step] = {}
-    steps = []
-    for task in _sorted(below, back):
-        alone = task in on_cycle or not (above[task] or below[task])
-        key = task if alone else (tuple(above[task]), tuple(below[task]))
-        if key not in alike:
-            alike[key] = Step([])
-            steps.append(alike[key])
-        alike[key].tasks.append(task)
-    position = {task: index for index, step in enumerate(steps) for task in step.tasks}
-    for step in steps:
-        first = step.tasks[0]
-        step.back = [down for down in below[first] if (first, down) in back]
-        step.following = {position[down] for down in below[first] if (first, down) not in back}
-    return steps
+    alike: dict[object, list[int]] = {}
+    for task, neighbours in enumerate(zip(map(tuple, above), map(tuple, below), strict=True)):
+        alone = task in on_cycle or not any(neighbours)
+        alike.setdefault(task if alone else neighbours, []).append(task)
+    bundles = list(alike.values())
+    bundle_of = {task: number for number, tasks in enumerate(bundles) for task in tasks}
+    forward = [
+        sorted({bundle_of[down] for down in below[first] if (first, down) not in back})
+        for first, *_ in bundles
+    ]
+    position = {number: index for index, number in enumerate(_sorted(forward))}
+    return [
+        Step(
+            bundles[number],
+            {position[down] for down in forward[number]},
+            [down for down in below[bundles[number][0]] if (bundles[number][0], down) in back],
+        )
+        for number in position
+    ]
 
 
 def _back_edges(below: list[list[int]], above: list[list[int]]) -> set[tuple[int, int]]:
@@ -61,17 +64,16 @@ def _back_edges(below: list[list[int]], above: list[list[int]]) -> set[tuple[int
     return back
 
 
-def _sorted(below: list[list[int]], back: set[tuple[int, int]]) -> list[int]:
-    forward = [[down for down in downs if (up, down) not in back] for up, downs in enumerate(below)]
-    waiting = [0] * len(below)
+def _sorted(forward: list[list[int]]) -> list[int]:
+    waiting = [0] * len(forward)
     for downs in forward:
         for down in downs:
             waiting[down] += 1
-    ready = [task for task in reversed(range(len(below))) if not waiting[task]]
+    ready = [node for node in reversed(range(len(forward))) if not waiting[node]]
     order = []
     while ready:
-        order.append(task := ready.pop())
-        for down in reversed(forward[task]):
+        order.append(node := ready.pop())
+        for down in reversed(forward[node]):
             waiting[down] -= 1
             if not waiting[down]:
                 ready.append(down)
