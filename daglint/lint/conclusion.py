@@ -17,6 +17,8 @@ from daglint.lint.suppression import Suppressions
 from daglint.lint.unit import Unit
 from daglint.model.finding import Finding
 from daglint.model.place import Location
+from daglint.model.run import Role
+from daglint.model.summary import FileSummary
 from daglint.project import UsageError
 
 
@@ -37,6 +39,11 @@ class Conclusion:
         self._checked = [unit for unit in self._units if unit.job.path not in plan.excluded]
         self._only = only
         self._complete = complete
+        self._files: dict[tuple[Role, ...], tuple[FileSummary, ...]] = {}
+        self._notes: dict[str, list[Note]] = {}
+        for unit in self._checked:
+            for rule, notes in unit.notes.items():
+                self._notes.setdefault(rule, []).extend(Note(data, unit.job.path) for data in notes)
 
     def outcome(self) -> Outcome:
         suppressions = Suppressions(self._units, self._selection.selectors, self._plan.workspace)
@@ -83,13 +90,12 @@ class Conclusion:
 
     def _project(self, rule: KnownRule, findings: Sequence[Finding]) -> Project[Any]:
         workspace = self._plan.workspace
+        roles = rule.declared.roles
+        if roles not in self._files:
+            self._files[roles] = tuple(u.summary for u in self._checked if u.job.role in roles)
         return Project(
-            files=[unit.summary for unit in self._checked if unit.job.role in rule.declared.roles],
-            notes=[
-                Note(data, unit.job.path)
-                for unit in self._checked
-                for data in unit.notes.get(rule.name, ())
-            ],
+            files=self._files[roles],
+            notes=self._notes.get(rule.name, ()),
             findings=findings,
             workspace=workspace,
             options_for=lambda path: rule.options(

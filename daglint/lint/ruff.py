@@ -20,6 +20,7 @@ CRASH = "ruff-crash"
 _NEWEST_PYTHON = "py315"
 _COMMAND_LENGTH = 30_000 if os.name == "nt" else 400_000
 _SECONDS = 20
+_STACK_BYTES = 128 * 2**20  # for a `>>` chain of thousands of tasks
 _STEERING = ("RUFF_", "FORCE_COLOR", "CLICOLOR")
 
 
@@ -71,29 +72,36 @@ def _batches(paths: list[str]) -> Iterator[list[str]]:
 
 def _run(options: list[str], paths: list[str], text: str | None) -> bytes | None:
     """What ruff prints; None if it crashed or hung."""
-    command = ["check", "--isolated", "--no-cache", "--preview"]
-    command += ["--exit-zero", f"--target-version={_NEWEST_PYTHON}", *options]
+    command = [_binary(), "check", "--isolated", "--no-cache", "--preview", "--exit-zero"]
+    command += [f"--target-version={_NEWEST_PYTHON}", *options]
     command += paths if text is None else ["--stdin-filename=overlay.py", "-"]
     try:
-        process = subprocess.run(
-            [_binary(), *command],
-            input=(text or "").encode(errors="replace"),
-            capture_output=True,
-            cwd=os.path.dirname(_binary()),
-            env={
-                name: value for name, value in os.environ.items() if not name.startswith(_STEERING)
-            },
-            timeout=_SECONDS,
-        )
+        process = _execute(command, text)
+        if process.returncode < 0 and len(paths) == 1:
+            # A lone file is read on ruff's main thread, whose stack only a shell can enlarge.
+            roomy = f'ulimit -s {_STACK_BYTES // 1024} || ulimit -s hard; exec "$@"'
+            process = _execute(["/bin/sh", "-c", roomy, "sh", *command], text)
     except subprocess.TimeoutExpired:
         return None
     except OSError as error:
         raise RuffError(f"ruff did not start: {error}") from error
     if process.returncode == 2 and b"panic" not in process.stderr.lower() + process.stdout.lower():
         raise RuffError(f"ruff failed: {process.stderr.decode(errors='replace').strip()}")
-    if process.returncode != 0:
-        return None
-    return process.stdout
+    return process.stdout if process.returncode == 0 else None
+
+
+def _execute(command: list[str], text: str | None) -> subprocess.CompletedProcess[bytes]:
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith(_STEERING)
+    }
+    return subprocess.run(
+        command,
+        input=(text or "").encode(errors="replace"),
+        capture_output=True,
+        cwd=os.path.dirname(_binary()),
+        env=inherited | {"RUST_MIN_STACK": str(_STACK_BYTES)},
+        timeout=_SECONDS,
+    )
 
 
 def _parse(output: bytes, paths: list[str]) -> list[Diagnostic]:

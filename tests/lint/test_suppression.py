@@ -37,6 +37,13 @@ def test_every_harmful_end_needs_its_own_comment():
     assert linted.places == [("dags/a.py", 3, "probe-harm")]
 
 
+def test_a_comment_in_a_template_file_hides_a_finding_there():
+    files = {"dags/a.py": HEAD + "probe.blame('dags/q.sql')\n", "dags/q.sql": "select 1\n"}
+    assert lint(files, RULES).places == [("dags/q.sql", 1, "probe-harm")]
+    files["dags/q.sql"] = "select 1 {# daglint: ignore[probe-harm] #}\n"
+    assert lint(files, RULES).places == []
+
+
 def test_a_comment_on_the_way_does_not():
     linted = lint({"dags/a.py": CALLER.rstrip() + IGNORE, "dags/lib.py": HELPER}, RULES)
     assert linted.places == [("dags/a.py", 3, UNUSED), ("dags/lib.py", 3, "probe-harm")]

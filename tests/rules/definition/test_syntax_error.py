@@ -65,6 +65,12 @@ def test_an_error_after_newer_syntax():
     check("syntax-error", f"{HEAD}type A = int\n\nf(a=1, a=2)  # expect: syntax-error\n")
 
 
+@pytest.mark.parametrize("neighbours", [{}, {"dags/b.py": HEAD}])
+def test_a_long_chain_is_not_too_much_for_ruff(neighbours):
+    source = f"{HEAD}{' >> '.join(['a'] * 9_000)}\nreturn  # expect: syntax-error\n"
+    check(("syntax-error", "analysis-limit"), {"dags/a.py": source, **neighbours})
+
+
 def test_a_helper_is_reported_where_it_is_wrong():
     files = {
         "dags/a.py": HEAD + "import lib\n",

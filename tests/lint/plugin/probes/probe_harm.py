@@ -23,3 +23,6 @@ def check(file):
         yield finding(site, "harm", related=route, fixes=[] if calls(file, "unfixable") else [fix])
         if calls(file, "veto"):
             yield Veto(site.location, reason="another file needs it")
+    for call in calls(file, "blame"):
+        name = call.value.arguments.positional[0].text
+        yield finding(file.workspace.text_file(f"{file.workspace.root}/{name}").locate((0, 1)), "x")
