@@ -1,0 +1,172 @@
+"""Adding an import, and dropping those that edits leave without a use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+
+import libcst as cst
+
+from daglint.fix import layout
+from daglint.fix.names import Names, dotted, names_of
+from daglint.model.finding import Edit
+from daglint.model.place import Span
+from daglint.source import SourceFile
+
+Statement = cst.Import | cst.ImportFrom
+
+
+def aliases_of(statement: Statement) -> list[cst.ImportAlias]:
+    return [] if isinstance(statement.names, cst.ImportStar) else list(statement.names)
+
+
+def bound_name(alias: cst.ImportAlias) -> str:
+    return dotted(alias.asname.name if alias.asname else alias.name).partition(".")[0]
+
+
+def import_name(
+    file: SourceFile, path: str, at: cst.CSTNode, *, also: Collection[str] = ()
+) -> tuple[str, tuple[Edit, ...]] | None:
+    """How to spell `path` at a node, with the edit that imports it if one is needed.
+
+    `also` holds other paths to the same thing. None if the name means something else there.
+    """
+    names = names_of(file)
+    start = file.span(at).start
+    above = [each for each in names.imports if file.span(each).end <= start]
+    for statement in above:
+        for alias in aliases_of(statement) if isinstance(statement, cst.ImportFrom) else ():
+            if _path_of(statement, alias) in (path, *also):
+                writes = names.lookup(bound_name(alias), at).writes
+                if len(writes) == 1 and alias in layout.ancestors(file, writes[0]):
+                    return bound_name(alias), ()
+    module, _, name = path.rpartition(".")
+    symbol = names.lookup(name, at)
+    if symbol.writes or symbol.reads:
+        return None
+    return name, (_add(file, module, name, above),)
+
+
+def _path_of(statement: Statement, alias: cst.ImportAlias) -> str:
+    return f"{_module_of(statement)}.{dotted(alias.name)}"
+
+
+def _module_of(statement: Statement) -> str:
+    if isinstance(statement, cst.Import):
+        return dotted(statement.names[0].name)
+    return "." * len(statement.relative) + dotted(statement.module)
+
+
+def _add(file: SourceFile, module: str, name: str, above: list[Statement]) -> Edit:
+    top = [each for each in above if file.parent(layout.statement_of(file, each)) is file.tree]
+    top = [each for each in top if isinstance(file.parent(each), cst.SimpleStatementLine)]
+    for statement in top:
+        if isinstance(statement, cst.ImportFrom) and _module_of(statement) == module:
+            if aliases := aliases_of(statement):
+                return _add_alias(file, aliases, name)
+    line = f"from {module} import {name}"
+    package = module.partition(".")[0]
+    kin = [each for each in top if _module_of(each).partition(".")[0] == package]
+    before = [each for each in kin if isinstance(each, cst.Import) or _module_of(each) < module]
+    if kin and not before:
+        start = layout.lines_of(file, kin[0]).start
+        return Edit(file.path, start, start, layout.as_lines(file, [line]))
+    if top:
+        return layout.insert_after(file, layout.statement_of(file, (before or top)[-1]), [line])
+    first = file.tree.body[0]
+    if layout.is_docstring(first):
+        return layout.insert_after(file, first, ["", line])
+    return layout.insert_before(file, first, [line, ""])
+
+
+def _add_alias(file: SourceFile, aliases: list[cst.ImportAlias], name: str) -> Edit:
+    def rank(word: str) -> tuple[bool, bool, str]:
+        return not word.isupper(), not word[0].isupper(), word.lower()
+
+    later = next((alias for alias in aliases if rank(dotted(alias.name)) > rank(name)), None)
+    neighbour = later or aliases[-1]
+    start, end = file.span(neighbour)
+    own_line = not file.text[layout.line_start(file, start) : start].strip()
+    if own_line and isinstance(neighbour.comma, cst.Comma):
+        insert = layout.insert_before if later else layout.insert_after
+        if ")" not in file.text[end : layout.next_line(file, end)] and "\\" not in file.line(
+            file.line_number(start) - 1
+        ):
+            return insert(file, neighbour, [f"{name},"])
+    if later:
+        return Edit(file.path, start, start, f"{name}, ")
+    return Edit(file.path, end, end, f", {name}")
+
+
+def orphaned_imports(file: SourceFile, edits: Iterable[Edit]) -> dict[str, cst.ImportAlias]:
+    """The imported names that were in use, and that no code uses once the edits are made."""
+    edits = [edit for edit in edits if edit.path == file.path]
+    names = names_of(file)
+    erased = {word for edit in edits for word in _words(file.text[edit.start : edit.end])}
+    erased -= {word for edit in edits for word in _words(edit.text)}
+    spans = [Span(edit.start, edit.end) for edit in edits]
+    return {
+        bound_name(alias): alias
+        for statement in names.imports
+        for alias in aliases_of(statement)
+        if bound_name(alias) in erased and _is_orphan(names, alias, spans)
+    }
+
+
+def _words(code: str) -> list[str]:
+    return re.findall(r"(?<![.\w])\w+", code)
+
+
+def _is_orphan(names: Names, alias: cst.ImportAlias, spans: list[Span]) -> bool:
+    def is_erased(node: cst.CSTNode) -> bool:
+        start, end = names.file.span(node)
+        return any(span.start <= start and end <= span.end for span in spans)
+
+    symbol = names.lookup(bound_name(alias), alias)
+    return (
+        len(symbol.writes) == 1
+        and bool(symbol.reads)
+        and symbol.name not in names.quoted
+        and not is_erased(alias)
+        and all(map(is_erased, symbol.reads))
+    )
+
+
+def drop_orphaned_imports(file: SourceFile, edits: Iterable[Edit]) -> list[Edit]:
+    """Further edits that remove the imports whose last use `edits` take away."""
+    return remove_aliases(file, orphaned_imports(file, edits).values())
+
+
+def remove_aliases(file: SourceFile, aliases: Iterable[cst.ImportAlias]) -> list[Edit]:
+    """Take names out of their import statements, and remove the statements that this empties."""
+    doomed = list(aliases)
+    edits: list[Edit] = []
+    for statement in dict.fromkeys(map(file.parent, doomed)):
+        assert isinstance(statement, Statement)
+        listed = aliases_of(statement)
+        kept = [alias for alias in listed if alias not in doomed]
+        if kept:
+            gone = (index for index, alias in enumerate(listed) if alias in doomed)
+            edits += [_remove_alias(file, listed, index, kept[-1]) for index in gone]
+        elif removal := layout.remove_statement(file, statement):
+            edits.append(removal)
+    return edits
+
+
+def _remove_alias(
+    file: SourceFile, listed: list[cst.ImportAlias], index: int, last_kept: cst.ImportAlias
+) -> Edit:
+    start, end = file.span(listed[index])
+    line = layout.lines_of(file, listed[index])
+    before, after = file.text[line.start : start], file.text[end : line.end]
+    if not before.strip() and re.fullmatch(r"[ \t]*(,\s*)?(#.*)?\s*", after):
+        if getattr(file.parent(listed[index]), "lpar", None):
+            return Edit(
+                file.path, *line, layout.as_lines(file, layout.comments_in(file, line), before)
+            )
+    if start > file.span(last_kept).start:
+        previous = file.span(listed[index - 1]).end
+        if not layout.comments_in(file, Span(previous, start)):
+            return Edit(file.path, previous, end, "")
+    comma = re.match(r"[ \t]*,[ \t]*", after)
+    return Edit(file.path, start, end + (comma.end() if comma else 0), "")

@@ -1,0 +1,149 @@
+"""Which variable each name in a file means, from syntax alone, so that dead code counts too."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import libcst as cst
+
+from daglint.fix.layout import ancestors
+from daglint.source import SourceFile
+from daglint.source.walk import descendants
+
+_COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.DictComp, cst.GeneratorExp)
+_UNPACKING = (cst.Element, cst.StarredElement, cst.Tuple, cst.List)
+_DEFINITIONS = (cst.FunctionDef, cst.ClassDef, cst.Param, cst.AsName, cst.MatchAs, cst.MatchStar)
+_ASSIGNMENTS = (cst.AssignTarget, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr)
+
+
+@dataclass(eq=False)
+class Symbol:
+    """A variable of a module, class, function or comprehension."""
+
+    name: str
+    scope: cst.CSTNode
+    writes: list[cst.Name] = field(default_factory=list)
+    reads: list[cst.Name] = field(default_factory=list)
+    declared: bool = False  # some function names it in `global` or `nonlocal`
+
+
+class Names:
+    def __init__(self, file: SourceFile) -> None:
+        self.file = file
+        self.imports: list[cst.Import | cst.ImportFrom] = []
+        self.strings: list[cst.SimpleString] = []
+        self._spelt: defaultdict[str, list[cst.Name]] = defaultdict(list)
+        self._symbols: dict[str, dict[cst.CSTNode, Symbol]] = {}
+        for node in descendants(file.tree):
+            if type(node) is cst.Name:
+                self._spelt[node.value].append(node)
+            elif type(node) is cst.SimpleString:
+                self.strings.append(node)
+            elif type(node) is cst.Import or type(node) is cst.ImportFrom:
+                self.imports.append(node)
+
+    def spelt(self, name: str) -> list[cst.Name]:
+        """Every node with this spelling, attributes and keywords included."""
+        return self._spelt.get(name, [])
+
+    def symbol(self, node: cst.Name) -> Symbol:
+        return self.lookup(node.value, node)
+
+    def lookup(self, name: str, at: cst.CSTNode) -> Symbol:
+        """What `name` would mean at a node. An unbound name is the module's, with no writes."""
+        return self._resolve(self._of(name), self.scope_of(at))
+
+    def top_level(self, name: str) -> Symbol:
+        return self._of(name)[self.file.tree]
+
+    @cached_property
+    def quoted(self) -> frozenset[str]:
+        """The strings that could name a variable, as in `__all__` or an annotation."""
+        bodies = (node.value.strip("\"'") for node in self.strings if len(node.value) < 200)
+        return frozenset(body.partition(".")[0] for body in bodies)
+
+    def scope_of(self, node: cst.CSTNode) -> cst.CSTNode:
+        is_parameter = isinstance(owner := self.file.parent(node), cst.Param) and owner.name is node
+        child, in_first_iterable = node, False
+        for parent in ancestors(self.file, node):
+            if isinstance(parent, cst.FunctionDef | cst.Lambda | cst.ClassDef):
+                if child is parent.body or is_parameter:
+                    return parent
+            elif isinstance(parent, cst.CompFor):
+                in_first_iterable = child is parent.iter
+            elif isinstance(parent, _COMPREHENSIONS):
+                if not in_first_iterable and not isinstance(owner, cst.NamedExpr):
+                    return parent
+                in_first_iterable = False
+            child = parent
+        return self.file.tree
+
+    def _resolve(self, symbols: dict[cst.CSTNode, Symbol], scope: cst.CSTNode) -> Symbol:
+        while scope not in symbols:
+            scope = self.scope_of(scope)
+            while isinstance(scope, cst.ClassDef):
+                scope = self.scope_of(scope)
+        return symbols[scope]
+
+    def _of(self, name: str) -> dict[cst.CSTNode, Symbol]:
+        if name in self._symbols:
+            return self._symbols[name]
+        module = Symbol(name, self.file.tree)
+        symbols = self._symbols[name] = {self.file.tree: module}
+        roles = [(node, self._role(node)) for node in self.spelt(name)]
+        found = [(node, role, self.scope_of(node)) for node, role in roles if role]
+        outer = {scope for _, role, scope in found if role == "nonlocal"}
+        symbols.update({scope: module for _, role, scope in found if role == "global"})
+        for _, role, scope in found:
+            if role in ("write", "update") and scope not in outer:
+                symbols.setdefault(scope, Symbol(name, scope))
+        for node, role, scope in found:
+            symbol = self._resolve(symbols, scope)
+            symbol.declared |= role in ("global", "nonlocal")
+            if role in ("write", "update"):
+                symbol.writes.append(node)
+            if role in ("read", "update"):
+                symbol.reads.append(node)
+            if role == "read" and isinstance(scope, cst.ClassDef) and symbol.scope is scope:
+                # Until a class body binds a name, it reads the module's.
+                module.reads.append(node)
+        return symbols
+
+    def _role(self, node: cst.Name) -> str | None:
+        child: cst.CSTNode = node
+        parent = self.file.parent(node)
+        if isinstance(parent, cst.Attribute) and parent.attr is node:
+            return None
+        if isinstance(parent, cst.Arg) and parent.keyword is node:
+            return None
+        while isinstance(parent, cst.Attribute):
+            child, parent = parent, self.file.parent(parent)
+        if isinstance(parent, cst.ImportAlias | cst.ImportFrom):
+            return "write" if isinstance(parent, cst.ImportAlias) and not parent.asname else None
+        if child is not node:
+            return "read"
+        if isinstance(parent, cst.NameItem):
+            return "global" if isinstance(self.file.parent(parent), cst.Global) else "nonlocal"
+        while isinstance(parent, _UNPACKING):
+            child, parent = parent, self.file.parent(parent)
+        if isinstance(parent, _DEFINITIONS) and parent.name is child:
+            return "write"
+        if isinstance(parent, (*_ASSIGNMENTS, cst.Del)) and parent.target is child:
+            return "update" if isinstance(parent, cst.AugAssign | cst.Del) else "write"
+        return "read"
+
+
+@lru_cache(maxsize=8)
+def names_of(file: SourceFile) -> Names:
+    return Names(file)
+
+
+def dotted(node: cst.CSTNode | None) -> str:
+    """A name or a chain of attributes as written; what is neither gives an empty part."""
+    parts = []
+    while isinstance(node, cst.Attribute):
+        parts.append(node.attr.value)
+        node = node.value
+    return ".".join([node.value if isinstance(node, cst.Name) else "", *reversed(parts)])

@@ -1,0 +1,45 @@
+"""Applying edits to text."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+
+from daglint.model.finding import Edit
+
+
+def _order(edit: Edit) -> tuple[str, int, int]:
+    return edit.path, edit.start, edit.end
+
+
+def splice(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
+    """`text[start:end]` with the edits made. They must not overlap; equal ones count once."""
+    pieces = []
+    for edit in sorted(dict.fromkeys(edits), key=_order):
+        pieces += [text[start : edit.start], edit.text]
+        start = edit.end
+    return "".join(pieces) + text[start:end]
+
+
+class EditSet:
+    """Collects the edits of several fixes, taking each fix whole or not at all."""
+
+    def __init__(self) -> None:
+        self.edits: list[Edit] = []
+        self._known: set[Edit] = set()
+
+    def add(self, edits: Iterable[Edit]) -> bool:
+        new = [edit for edit in dict.fromkeys(edits) if edit not in self._known]
+        if any(map(self._clashes, new)):
+            return False
+        for edit in new:
+            insort(self.edits, edit, key=_order)
+        self._known.update(new)
+        return True
+
+    def _clashes(self, edit: Edit) -> bool:
+        index = bisect_left(self.edits, _order(edit), key=_order)
+        return any(
+            other.path == edit.path and other.start < edit.end and edit.start < other.end
+            for other in self.edits[max(index - 1, 0) : index + 1]
+        )
