@@ -72,7 +72,7 @@ class Runner:
     def sweep(self) -> None:
         """Run each function of the file that has not run, so that all its code is seen."""
         m = self.m
-        m.depth_limit = limits.SWEEP_DEPTH
+        m.sweeping = True
         for function in m.defined:  # grows as nested functions are defined
             if id(function.node) not in m.executed:
                 m.executed.add(id(function.node))

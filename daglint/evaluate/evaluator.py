@@ -12,6 +12,7 @@ from daglint.evaluate.airflow import dags, task_bodies
 from daglint.evaluate.journal import Journal
 from daglint.evaluate.loading import Loaded, Loader, SharedModules
 from daglint.evaluate.machine import Machine
+from daglint.evaluate.summaries import SharedSummaries, Summaries
 from daglint.model.run import Role, Run
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ class Evaluator:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._shared: SharedModules = {}
+        self._summaries: SharedSummaries = {}
         self._journal = Journal()
 
     def run(self, path: str, role: Role) -> Run:
@@ -40,7 +42,7 @@ class Evaluator:
             return run
         catalog = load_catalog(self._workspace.version_for(path))
         m = Machine(self._workspace, catalog, run, self._journal)
-        m.loader = Loader(m, self._shared)
+        m.loader, m.summaries = Loader(m, self._shared), Summaries(m, self._summaries)
         run.module = m.loader.load_entry()
         dags.finish(m, run.module)
         runner = bodies.Runner(m)
@@ -65,3 +67,11 @@ class Evaluator:
         for key in [key for key, loaded in self._shared.items() if is_stale(loaded)]:
             del self._shared[key]
         self._journal.shared -= {loaded.trace for loaded, dropped in stale.items() if dropped}
+        imported = {
+            found.file
+            for table in self._summaries.values()
+            for each in table.values()
+            for found in each.imports
+        }
+        if any(stale.values()) or not changed.isdisjoint(imported):
+            self._summaries.clear()

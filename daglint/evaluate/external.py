@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from daglint.evaluate import library
 from daglint.evaluate.airflow import dispatch as airflow
+from daglint.evaluate.airflow import members as airflow_members
 from daglint.evaluate.airflow import task_context
 from daglint.evaluate.library import functional, methods
 from daglint.evaluate.library.table import TRANSPARENT
@@ -45,6 +46,7 @@ _PASSIVE = frozenset(
     """.split()  # noqa: SIM905
 )
 _QUIET = ("logging.", "builtins.print", "warnings.", "loguru.", "structlog.")
+_WRITERS = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove"})
 _MUTATORS = ("random.shuffle", "heapq.", "bisect.insort")
 
 
@@ -116,7 +118,7 @@ def _modelled_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site
             return functional.accessor(receiver, name, arguments)
         return (
             methods.call(m, receiver, name, arguments, site)
-            or airflow.call_method(m, receiver, name, arguments, site)
+            or airflow_members.call_method(m, receiver, name, arguments, site)
             or task_context.call(m, callee, arguments, site)
         )
     handler = library.handler(callee.name)
@@ -146,6 +148,7 @@ def unknown_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site) 
     result = recorded_call(m, callee, arguments, site)
     result.type = library.result_type(callee)
     values = arguments.values()
+    m.writes += callee.member in _WRITERS
     if callee.op == "attribute" and callee.base is not None and type(callee.base) is not Unknown:
         m.use(callee.base, "attribute", site, callee.member)
     if is_passive(callee.name) and not callee.name.startswith(_MUTATORS):

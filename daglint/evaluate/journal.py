@@ -25,13 +25,22 @@ Snapshots = dict[Any, list[tuple[str, object]]]
 class Journal:
     def __init__(self) -> None:
         self.shared: set[Trace] = set()  # the loads of modules that later files may reuse
-        self.tainted = False  # some shared object differs from how its module left it
         self._of_file: Snapshots = {}
         self._of_body: Snapshots | None = None
 
+    @property
+    def tainted(self) -> bool:
+        """Whether loading the file has changed an object of a shared module."""
+        return bool(self._of_file)
+
+    @property
+    def pristine(self) -> bool:
+        """Whether every shared object is as its module left it."""
+        changed = self._of_body or ()
+        return not self._of_file and not any(each.born.trace in self.shared for each in changed)
+
     def remember(self, target: Mutable) -> None:
         is_shared = target.born.trace in self.shared
-        self.tainted |= is_shared
         snapshots = self._of_body
         if snapshots is None and is_shared:
             snapshots = self._of_file
@@ -39,25 +48,35 @@ class Journal:
             snapshots[target] = _snapshot(target)
 
     @contextmanager
-    def body(self) -> Iterator[None]:
-        tainted, self._of_body = self.tainted, {}
+    def body(self) -> Iterator[Snapshots]:
+        """Run code on the objects as loading left them. Yields those that it changes."""
+        outer = self._of_body
+        suspended = {target: _snapshot(target) for target in outer or ()}
+        _restore(outer or {})
+        changed: Snapshots = {}
+        self._of_body = changed
         try:
-            yield
+            yield changed
         finally:
-            _restore(self._of_body)
-            self.tainted, self._of_body = tainted, None
+            _restore(changed)
+            _restore(suspended)
+            self._of_body = outer
 
     def next_file(self) -> None:
         _restore(self._of_file)
-        self.tainted, self._of_file = False, {}
+        self._of_file = {}
 
 
 def _snapshot(target: Any) -> list[tuple[str, object]]:
     state = [(member.name, getattr(target, member.name)) for member in fields(target)]
-    return [(name, held.copy() if isinstance(held, list | dict) else held) for name, held in state]
+    return [(name, _copy(held)) for name, held in state]
+
+
+def _copy(held: object) -> object:
+    return held.copy() if isinstance(held, list | dict) else held
 
 
 def _restore(snapshots: Snapshots) -> None:
     for target, state in snapshots.items():
         for name, held in state:
-            setattr(target, name, held)
+            setattr(target, name, _copy(held))

@@ -8,6 +8,7 @@ BODY_STEPS = 20_000  # per task, callback or unreached function
 
 CALL_DEPTH = 60
 SWEEP_DEPTH = 2  # calls followed from a function that nothing reaches
+SWEEP_STATEMENTS = 3  # and only into functions this short
 BODY_VARIANTS = 8  # evaluations of one callable with distinct known arguments
 
 LOAD_UNROLL = 20_000  # passes of a loop, and items of a computed list

@@ -78,7 +78,7 @@ class Loader:
         if found is None:
             return None
         top, *rest = dotted.split(".")
-        return self._descend(self._load(found, top, site), rest, site)
+        return self._descend(self.load(found, top, site), rest, site)
 
     def relative(self, level: int, dotted: str, site: Site) -> Module | None:
         folder = site.file.path
@@ -89,14 +89,14 @@ class Loader:
         if dotted or found is None or found.folders != (folder,):
             package = self._namespace(name, (folder,), site)
         else:
-            package = self._load(found, name, site)
+            package = self.load(found, name, site)
         parts = dotted.split(".") if dotted else []
         chain = self._descend(package, parts, site)
         return chain[-1] if len(chain) > len(parts) else None
 
     def submodule(self, package: Module, name: str, site: Site) -> Module | None:
         found = self.m.workspace.find_submodule(package.folders, name) if package.folders else None
-        return None if found is None else self._load(found, f"{package.name}.{name}", site)
+        return None if found is None else self.load(found, f"{package.name}.{name}", site)
 
     def _descend(self, package: Module, parts: list[str], site: Site) -> list[Module]:
         chain = [package]
@@ -110,10 +110,12 @@ class Loader:
     def _namespace(self, name: str, folders: Roots, site: Site) -> Module:
         return Module(site, name, Scope({}, None, self.m.context), folders)
 
-    def _load(self, found: FoundModule, name: str, site: Site) -> Module:
+    def load(self, found: FoundModule, name: str, site: Site) -> Module:
         m, path = self.m, found.file
         if path is None:
             return self._namespace(name, found.folders, site)
+        for summary in m.summaries.making[-1:]:
+            summary.imports.setdefault(found, (name, site))
         step = Step(site, name, "import")
         loaded = self.modules.get(path) or self._reuse(path, step)
         if loaded is None:
@@ -125,7 +127,18 @@ class Loader:
                 return self._namespace(name, found.folders, site)
             loaded = self._evaluate(file, name, found.folders, step)
         self._depend_on(loaded, step)
+        for summary in m.summaries.making[-1:]:
+            summary.lasting &= loaded.shareable
         return loaded.module
+
+    def is_watching(self, path: str) -> bool:
+        """Whether a lookup happened while the module, or one that it imports, was loading."""
+        return path in self.modules and self.modules[path].watching
+
+    def _reach(self, step: Step) -> Reach:
+        """A summary's trace is no part of the run, so its imports hang on nothing."""
+        m = self.m
+        return Reach(m.when, step, m.context if m.context.trace in m.run.traces else None)
 
     def _depend_on(self, loaded: Loaded, step: Step) -> None:
         m = self.m
@@ -144,11 +157,11 @@ class Loader:
     def _reuse(self, path: str, step: Step) -> Loaded | None:
         """Adopt an earlier file's load of the module, if loading it afresh would do the same."""
         m = self.m
-        loaded = None if m.journal.tainted else self.shared.get(self._key(path))
+        loaded = self.shared.get(self._key(path)) if m.journal.pristine else None
         if loaded is None:
             return None
         adopted: dict[Loaded, Reach] = {}
-        pending = [(loaded, Reach(m.when, step, m.context))]
+        pending = [(loaded, self._reach(step))]
         while pending:
             each, reach = pending.pop()
             present = self.modules.get(each.path)
@@ -171,41 +184,16 @@ class Loader:
 
     def _evaluate(self, file: Document, name: str, folders: Roots, step: Step) -> Loaded:
         m = self.m
-        key, built, tainted = self._key(file.path), m.built, m.journal.tainted
-        saved = (
-            m.frame,
-            m.frames,
-            m.loops,
-            m.context,
-            m.steps,
-            m.loading,
-            m.watching,
-            m.depth_limit,
-            m.doubts,
-        )
-        reach = Reach(m.when, step, m.context)
-        loaded = self._begin(
-            file, Text(Site(file, file.tree), name, (), "__name__"), folders, reach
-        )
-        m.loading, m.watching, m.depth_limit = True, False, limits.CALL_DEPTH
-        try:
+        key, built = self._key(file.path), m.built
+        reach, own_name = self._reach(step), Text(Site(file, file.tree), name, (), "__name__")
+        with m.apart():
+            loaded = self._begin(file, own_name, folders, reach)
+            m.loading, m.watching = True, False
             with m.workspace.recording() as loaded.inputs:
                 m.workspace.document(file.path)
                 self._execute(loaded)
-        finally:
             loaded.watching = m.watching
-            (
-                m.frame,
-                m.frames,
-                m.loops,
-                m.context,
-                m.steps,
-                m.loading,
-                m.watching,
-                m.depth_limit,
-                m.doubts,
-            ) = saved
-        loaded.shareable &= m.built == built and not tainted and not m.journal.tainted
+        loaded.shareable &= m.built == built and m.journal.pristine
         if loaded.shareable:
             m.journal.shared.add(loaded.trace)
             self.shared[key] = loaded

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -24,6 +25,7 @@ from daglint.model.values import Sequence as SequenceValue
 if TYPE_CHECKING:
     from daglint.catalog import Catalog
     from daglint.evaluate.loading import Loader
+    from daglint.evaluate.summaries import Summaries
     from daglint.project import Workspace
 
 Names = dict[str, Value]
@@ -99,6 +101,10 @@ EXPRESSIONS: dict[type, Expression] = {}
 STATEMENTS: dict[type, Statement] = {}
 Handler = TypeVar("Handler")
 
+_TRACE_STATE = (
+    *("frame", "frames", "loops", "context", "steps"),
+    *("loading", "watching", "sweeping", "doubts", "writes"),
+)
 _DATA = frozenset({Text, Unknown, Either, SequenceValue, Mapping, FilePath, Instance, Partial})
 
 
@@ -118,6 +124,7 @@ class Machine:
     frame: Frame
     context: Context
     loader: Loader
+    summaries: Summaries
 
     def __init__(self, workspace: Workspace, catalog: Catalog, run: Run, journal: Journal) -> None:
         self.workspace = workspace
@@ -128,9 +135,10 @@ class Machine:
         self.loading = True  # a module's top level is running, as opposed to a body
         self.watching = False  # a lookup has happened while loading, so uses of values matter
         self.steps = 0
-        self.depth_limit = limits.CALL_DEPTH
+        self.sweeping = False  # running code that nothing reaches, without following far
         self.doubts = 0  # counts operations that might raise; a `try` looks at its growth
-        self.built = 0
+        self.built = 0  # counts DAGs, groups and tasks
+        self.writes = 0  # counts changes to containers that are not known
         self.frames: list[Frame] = []
         self.loops: list[Loop] = []
         self.managed = Managed()
@@ -211,3 +219,13 @@ class Machine:
         self.frames = [frame]
         self.loops = []
         self.steps = steps
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Set the current trace aside while another one runs."""
+        saved = {name: getattr(self, name) for name in _TRACE_STATE}
+        self.sweeping = False
+        try:
+            yield
+        finally:
+            vars(self).update(saved)

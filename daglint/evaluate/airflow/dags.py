@@ -108,5 +108,10 @@ def finish(m: Machine, module: Module) -> None:
         for option in map(native, options(value)):
             if isinstance(option, Dag) and m.building:
                 option.registered = True
+    for task in m.run.tasks:
+        if task.is_a("SubDagOperator") and isinstance(
+            subdag := unwrapped(task.get("subdag"), Dag), Dag
+        ):
+            subdag.registered = task.dag and task.dag.registered
     for dag in m.run.dags:
         dag.gaps = list({gap.site: gap for gap in reversed(dag.gaps)}.values())[::-1]

@@ -10,7 +10,6 @@ from daglint.evaluate.airflow import (
     factories,
     groups,
     lookups,
-    members,
     operator_classes,
     task_context,
     tasks,
@@ -24,12 +23,6 @@ from daglint.model.objects import Class, Function, Instance
 from daglint.model.place import Site
 from daglint.model.queries import native
 from daglint.model.values import Arguments, Const, Unknown, Value
-
-call_factory = factories.call
-call_method = members.call_method
-get_attribute = members.get_attribute
-get_item = members.get_item
-set_attribute = members.set_attribute
 
 _CHAINS = ("chain", "chain_linear", "cross_downstream")
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from daglint.evaluate import external
-from daglint.evaluate.airflow import brackets, factories, groups, tasks, wiring
+from daglint.evaluate.airflow import brackets, dispatch, factories, groups, tasks, wiring
 from daglint.evaluate.machine import Machine
-from daglint.evaluate.make import boolean, lift, unknown
+from daglint.evaluate.make import boolean, combine, lift, unknown
 from daglint.evaluate.python import attributes
 from daglint.model.dags import Asset, Built, Dag, Factory, Label, Task, TaskGroup, XComArg
 from daglint.model.objects import Class
@@ -71,8 +71,6 @@ def _of_dag(m: Machine, dag: Dag, name: str, site: Site) -> Value | None:
             return (
                 table if name == "task_dict" else Sequence(site, "list", ids, m.context, table.open)
             )
-        case "task":
-            return Factory(site, "task", Arguments([], {"dag": dag}), m.context)
     return dag.arguments.keywords.get(name)
 
 
@@ -146,6 +144,15 @@ def call_method(
     m: Machine, receiver: Value, name: str, arguments: Arguments, site: Site
 ) -> Value | None:
     match receiver:
+        case Built() | XComArg() if name == "__enter__":
+            return dispatch.enter(m, getattr(receiver, "instance", None) or receiver, site)
+        case Built() | XComArg() if name == "__exit__":
+            dispatch.leave(m, receiver, site)
+            return Const(site, None)
+        case Dag() if name == "task":
+            return factories.decorate(
+                m, "task", combine(Arguments([], {"dag": receiver}), arguments), site
+            )
         case Task() | XComArg() | TaskGroup() | Label() if name in (
             "set_upstream",
             "set_downstream",

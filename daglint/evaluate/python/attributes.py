@@ -6,6 +6,7 @@ import libcst as cst
 
 from daglint.evaluate import external
 from daglint.evaluate.airflow import dispatch as airflow
+from daglint.evaluate.airflow import members
 from daglint.evaluate.library import dates, functional, paths
 from daglint.evaluate.machine import EXPRESSIONS, Machine, registers
 from daglint.evaluate.make import derived, join, unknown
@@ -85,7 +86,7 @@ def own_attribute(m: Machine, base: Value, name: str, site: Site) -> Value | Non
             return paths.attribute(m, base, name, site)
         case Const():
             return dates.attribute(base, name, site)
-    return airflow.get_attribute(m, base, name, site)
+    return members.get_attribute(m, base, name, site)
 
 
 def _of_instance(m: Machine, instance: Instance, name: str, site: Site) -> Value | None:
@@ -154,7 +155,7 @@ def set_attribute(m: Machine, base: Value, name: str, value: Value, site: Site) 
         held = None if certain else base.attributes.get(name, unknown(site))
         base.attributes[name] = value if held is None else join(site, (held, value))
         if isinstance(built := native(base), Built):
-            airflow.set_attribute(m, built, name, base.attributes[name], site)
+            members.set_attribute(m, built, name, base.attributes[name], site)
     elif isinstance(base, Unknown):
         m.use(base, "attribute", site, name)
         external.hand_away(m, [value], site, name)

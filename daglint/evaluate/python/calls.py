@@ -5,7 +5,7 @@ from __future__ import annotations
 import libcst as cst
 
 from daglint.evaluate import external
-from daglint.evaluate.airflow import dispatch as airflow
+from daglint.evaluate.airflow import factories
 from daglint.evaluate.library import functional
 from daglint.evaluate.machine import EXPRESSIONS, Machine, registers
 from daglint.evaluate.make import combine, unknown
@@ -78,7 +78,7 @@ def call(m: Machine, callee: Value, arguments: Arguments, site: Site) -> Value:
         case Class():
             return classes.instantiate(m, callee, arguments, site)
         case Factory():
-            return airflow.call_factory(m, callee, arguments, site)
+            return factories.call(m, callee, arguments, site)
         case Either():
             possible = [option for option in callee.options if type(option) is not Const]
             return each_option(m, site, possible, lambda option: call(m, option, arguments, site))

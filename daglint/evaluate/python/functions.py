@@ -34,7 +34,7 @@ def _function(m: Machine, node: cst.FunctionDef | cst.Lambda, name: str) -> Func
     frame = m.frame
     site = m.site(node.name if isinstance(node, cst.FunctionDef) else node)
     function = Function(site, name, node, frame.closure or frame.scope, defaults, m.context)
-    if frame.file is m.run.file:
+    if frame.file is m.run.file and not m.summaries.making:
         m.defined.append(function)
     return function
 
@@ -122,16 +122,35 @@ def invoke(
     site: Site,
     on_yield: Callable[[Value], None] | None = None,
 ) -> Value:
-    if _is_cut_off(m, function, arguments, site):
+    if _is_cut_off(m, function, site):
+        external.hand_away(m, arguments.values(), site, function.name, changes=True)
         return unknown(site, *arguments.values())
     if function.name == "__init__" and function.owner is not None:
         arguments = operator_classes.with_default_args(m, function, arguments)
-    m.executed.add(id(function.node))
+    bound = _bind(m, function, arguments, site)
+    is_nested = not m.loading and len(m.frames) > 1
+    if is_nested and not m.sweeping and on_yield is None:
+        summarised = m.summaries.call(function, bound, site)
+        if summarised is not None:
+            return summarised
+    if not m.summaries.making and not (is_nested and m.sweeping):
+        m.executed.add(id(function.node))
+    return execute(m, function, bound, site, on_yield)
+
+
+def execute(
+    m: Machine,
+    function: Function,
+    bound: dict[str, Value],
+    site: Site,
+    on_yield: Callable[[Value], None] | None = None,
+) -> Value:
+    """Run a function's body with its parameters bound."""
     outer, caller, built = m.context, m.frame, m.built
     step = Step(site, function.name)
-    scope = Scope(_bind(m, function, arguments, site), function.scope, outer)
+    scope = Scope(bound, function.scope, outer)
     frame = Frame(scope, function.site.file, function, outer.guard, on_yield=on_yield)
-    frame.receiver = arguments.positional[0] if arguments.positional else None
+    frame.receiver = next(iter(bound.values()), None)
     m.context = Context(outer.trace, (*outer.stack, step), outer.guard, outer.handled)
     m.frame = frame
     m.frames.append(frame)
@@ -159,15 +178,19 @@ def _run(m: Machine, function: Function, frame: Frame) -> None:
         frame.returns.append((function.site, m.context, Const(function.site, None)))
 
 
-def _is_cut_off(m: Machine, function: Function, arguments: Arguments, site: Site) -> bool:
+def _is_cut_off(m: Machine, function: Function, site: Site) -> bool:
     """Whether the call goes too deep, or recurses on a condition that is not known."""
-    too_deep = len(m.frames) > m.depth_limit
+    depth, node = len(m.frames), function.node
+    if m.sweeping:
+        is_long = (
+            isinstance(node, cst.FunctionDef) and len(node.body.body) > limits.SWEEP_STATEMENTS
+        )
+        return depth > limits.SWEEP_DEPTH or (depth > 1 and is_long)
+    too_deep = depth > limits.CALL_DEPTH
     if not too_deep and not _recurses_blindly(m, function, m.frames):
         return False
-    external.hand_away(m, arguments.values(), site, function.name)
-    if m.depth_limit == limits.CALL_DEPTH:
-        reason = "calls nest too deeply" if too_deep else "recursion to an unknown depth"
-        m.gap(site, reason, *m.run.dags, limit=too_deep)
+    reason = "calls nest too deeply" if too_deep else "recursion to an unknown depth"
+    m.gap(site, reason, *m.run.dags, limit=too_deep)
     return True
 
 

@@ -7,8 +7,7 @@ from contextlib import suppress
 import libcst as cst
 
 from daglint.evaluate import external
-from daglint.evaluate.airflow import dispatch as airflow
-from daglint.evaluate.airflow import task_context
+from daglint.evaluate.airflow import members, task_context
 from daglint.evaluate.library import namespaces
 from daglint.evaluate.machine import EXPRESSIONS, Machine, registers
 from daglint.evaluate.make import derived, join, key_of, lift, named
@@ -83,7 +82,7 @@ def get_item(m: Machine, base: Value, key: Value, site: Site) -> Value:
         case Unknown():
             found = task_context.item(m, base, key, site, "item")
         case _:
-            found = airflow.get_item(m, base, key, site)
+            found = members.get_item(m, base, key, site)
     if found is not None:
         return found
     m.use(base, "index", site)
@@ -158,6 +157,7 @@ def set_item(m: Machine, base: Value, key: Value, value: Value, site: Site) -> V
             if isinstance(key, Text) and key.text is not None:
                 m.note_binding("key", key.text, value, site)
             m.use(base, "index", site, "set")
+            m.writes += 1
             external.hand_away(m, [value], site, "[]")
     return value
 

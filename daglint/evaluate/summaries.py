@@ -1,0 +1,271 @@
+"""Summaries, which keep the cost of task bodies in step with the size of the code.
+
+Tasks call the same helpers over and over. A helper is therefore run once with unknown arguments,
+and where that shows that its arguments cannot matter to any rule, later calls reuse the outcome:
+its result, refitted to the arguments, and its effects on Airflow.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from daglint.evaluate import bodies, external, limits
+from daglint.evaluate.airflow import task_context
+from daglint.evaluate.machine import ExhaustedError, Frame, Machine, RaisedError
+from daglint.evaluate.make import unknown
+from daglint.evaluate.python import containers, functions, logic
+from daglint.evaluate.refitting import Refitter
+from daglint.model.context import Context, Step
+from daglint.model.effects import (
+    Body,
+    Call,
+    ContextRead,
+    Effect,
+    Gap,
+    Lookup,
+    LoopVariableRead,
+    Use,
+    XComPull,
+    XComPush,
+)
+from daglint.model.objects import Class, Function, Instance, Scope
+from daglint.model.place import Site
+from daglint.model.queries import ingredients, is_none, options, walk
+from daglint.model.values import (
+    Arguments,
+    Const,
+    Either,
+    FilePath,
+    Mapping,
+    Sequence,
+    Text,
+    Unknown,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from daglint.project import FoundModule, Inputs
+
+_DATA = (Const, Text, Unknown, Sequence, Mapping, FilePath, Either, Instance)
+_OWN_CALLS = 2  # calls of one of the file's own functions that are followed before summarising
+_SMALL = 12  # steps; such a function is as quick to run as to refit
+
+
+@dataclass(slots=True, eq=False)
+class Summary:
+    parameters: dict[str, Value]  # the stand-ins that it ran with
+    result: Value | None = None  # None if it always raises
+    effects: dict[Effect, Effect] = field(default_factory=dict)  # by the original, if copied
+    imports: dict[FoundModule, tuple[str, Site]] = field(default_factory=dict)
+    inputs: Inputs = field(default_factory=dict)
+    usable: bool = False  # its arguments do not matter
+    branches: bool = False  # it can return different things, perhaps by a flag
+    writes: bool = False  # it may change a container that it was given
+    complete: bool = True
+    lasting: bool = True  # it holds for every file that shares the function
+
+
+SharedSummaries = dict[Function, dict[Hashable, Summary]]
+
+
+class Summaries:
+    def __init__(self, m: Machine, shared: SharedSummaries) -> None:
+        self.m = m
+        self.making: list[Summary] = []
+        self._shared = shared
+        self._own: SharedSummaries = {}
+        self._calls: Counter[Function] = Counter()
+        self._pending: dict[Function, int] = {}
+        self._copied: dict[Body, dict[Effect, Effect]] = {}
+        self._replayed: set[Summary] = set()
+
+    def call(self, function: Function, bound: dict[str, Value], site: Site) -> Value | None:
+        """The result of a call made inside a body; None if the function has to be run."""
+        m = self.m
+        if function.name == "__init__" or isinstance(function.born.trace, Body):
+            return None
+        if function.site.file is m.run.file and not self.making:
+            self._calls[function] += 1
+            if self._calls[function] <= _OWN_CALLS:
+                return None
+        if not all(
+            isinstance(value, _DATA) or _is_owner(value, function) for value in bound.values()
+        ):
+            return None
+        if function in self._pending or len(self.making) > limits.CALL_DEPTH:
+            # What a cycle yields depends on where it was entered.
+            for summary in self.making[self._pending.get(function, 0) :]:
+                summary.lasting &= self._pending.get(function) == len(self.making) - 1
+            return unknown(site, *bound.values())
+        summary = self._find(function, bound)
+        self._replay(summary)
+        if not summary.usable or (summary.branches and any(map(_is_flag, bound.values()))):
+            return None
+        return self._apply(summary, function, bound, site)
+
+    def _find(self, function: Function, bound: dict[str, Value]) -> Summary:
+        m = self.m
+        shape = (m.loader.roots, *map(_shape, bound.values()))
+        lasting = function.born.trace in m.journal.shared and not m.journal.tainted
+        summary = self._own.get(function, {}).get(shape)
+        if summary is None and lasting:
+            summary = self._shared.get(function, {}).get(shape)
+        if summary is None:
+            summary = self._make(function, bound, lasting)
+            table = self._shared if summary.lasting else self._own
+            table.setdefault(function, {})[shape] = summary
+        return summary
+
+    def _make(self, function: Function, bound: dict[str, Value], lasting: bool) -> Summary:
+        m, site = self.m, function.site
+        trace, summary = Body(site), Summary({}, lasting=lasting)
+        built, unloaded = m.built, len(m.run.unloaded)
+        self._pending[function] = len(self.making)
+        self.making.append(summary)
+        try:
+            with m.apart(), m.journal.body() as changed, m.workspace.recording() as summary.inputs:
+                m.begin(trace, Frame(function.scope, site.file), limits.BODY_STEPS)
+                m.frame.scope, m.writes = Scope({}, None, m.context), 0
+                m.watching = m.loader.is_watching(site.file.path) if lasting else m.watching
+                summary.parameters = {
+                    name: _stand_in(m, name, value, site) for name, value in bound.items()
+                }
+                summary.lasting &= all(_lasts(m, value) for value in summary.parameters.values())
+                try:
+                    summary.result = functions.execute(m, function, summary.parameters.copy(), site)
+                except RaisedError:
+                    pass
+                except ExhaustedError:
+                    summary.result, trace.complete = unknown(site), False
+                is_small = limits.BODY_STEPS - m.steps <= _SMALL
+                summary.writes, has_side_effects = m.writes > 0, bool(changed) or m.built > built
+        finally:
+            self.making.pop()
+            del self._pending[function], m.run.unloaded[unloaded:]
+        originals = {copy: original for original, copy in self._copied.pop(trace, {}).items()}
+        notable = _notable(trace)
+        summary.effects = {originals.get(effect, effect): effect for effect in notable}
+        summary.usable = not (is_small or has_side_effects or _depends(trace, notable, summary))
+        summary.complete = trace.complete and not trace.of(Gap)
+        summary.branches = sum(not is_none(each) for each in options(summary.result)) > 1
+        return summary
+
+    def _replay(self, summary: Summary) -> None:
+        """Count what the summary imported and read as done by this run."""
+        m = self.m
+        for outer in self.making[-1:]:
+            outer.lasting &= summary.lasting
+        if self.making or summary not in self._replayed:
+            self._replayed.add(summary)
+            m.workspace.replay(summary.inputs)
+            for found, (name, site) in summary.imports.items():
+                m.loader.load(found, name, site)
+
+    def _apply(
+        self, summary: Summary, function: Function, bound: dict[str, Value], site: Site
+    ) -> Value:
+        m = self.m
+        here, body = m.context, m.context.trace
+        assert isinstance(body, Body)
+        copied = self._copied.setdefault(body, {})
+        step = Step(site, function.name)
+        for original, effect in summary.effects.items():
+            if original not in copied:
+                inner = effect.context
+                stack = (*here.stack, step, *inner.stack[1:])
+                context = Context(
+                    body, stack, here.guard + inner.guard, here.handled or inner.handled
+                )
+                copied[original] = copy = replace(effect, context=context)
+                m.record(copy)
+        body.complete &= summary.complete
+        m.doubts += 1
+        m.writes += summary.writes
+        refitter = Refitter(m, {summary.parameters[name]: value for name, value in bound.items()})
+        for name, value in bound.items():
+            m.use(value, "argument", site, function.name)
+            if summary.writes:
+                _blur(m, value, site)
+            refitter.copy_attributes(summary.parameters[name], value)
+        if summary.result is None:
+            raise RaisedError("?")
+        return refitter.refit(summary.result)
+
+
+def _is_owner(value: Value, function: Function) -> bool:
+    return isinstance(value, Class) and value is function.owner
+
+
+def _is_flag(value: Value) -> bool:
+    return isinstance(value, Const | Text | Instance) and logic.is_determined(value)
+
+
+def _shape(value: Value) -> Hashable:
+    if isinstance(value, Instance):
+        return value.cls
+    return getattr(value, "name", "**") if task_context.can_push(value) else None
+
+
+def _stand_in(m: Machine, name: str, value: Value, site: Site) -> Value:
+    if isinstance(value, Class):
+        return value
+    if isinstance(value, Instance):
+        return bodies.blank_instance(m, value.cls, site)
+    if task_context.can_push(value):
+        is_instance = getattr(value, "name", "") == task_context.TASK_INSTANCE
+        return (
+            task_context.by_convention("ti", site)
+            if is_instance
+            else task_context.context(site, unknown(site))
+        )
+    return Unknown(site, member=name)
+
+
+def _lasts(m: Machine, stand_in: Value) -> bool:
+    return not isinstance(stand_in, Instance) or stand_in.cls.born.trace in m.journal.shared
+
+
+def _blur(m: Machine, value: Value, site: Site) -> None:
+    for held in list(value.attributes.values()) if isinstance(value, Instance) else [value]:
+        if isinstance(held, Mapping) or (isinstance(held, Sequence) and held.kind != "tuple"):
+            containers.blur(m, held, unknown(site))
+
+
+def _is_airflows(value: Value) -> bool:
+    return isinstance(value, Unknown) and value.op == "call" and external.is_airflow(value.name)
+
+
+def _notable(trace: Body) -> list[Effect]:
+    """The effects that concern the task. The rest show in the run of the function's own file."""
+    found: list[Effect] = [*trace.of(Lookup), *trace.of(ContextRead), *trace.of(LoopVariableRead)]
+    fetched = {lookup.value for lookup in trace.of(Lookup)}
+    for call in trace.of(Call):
+        given = call.value.arguments.values()
+        if external.is_airflow(call.value.name) or (fetched and _holds(given, fetched)):
+            found.append(call)
+    return found + [
+        use
+        for use in trace.of(Use)
+        if use.how == "name" and any(map(_is_airflows, walk(use.value)))
+    ]
+
+
+def _holds(values: Iterable[Value], wanted: set[Value]) -> bool:
+    """Whether one of the values is, or is directly made from, a wanted one."""
+    near = [part for value in values for part in (value, *ingredients(value))]
+    return any(part in wanted or getattr(part, "base", None) in wanted for part in near)
+
+
+def _depends(trace: Body, notable: list[Effect], summary: Summary) -> bool:
+    """Whether the arguments bear on an XCom, or on which Variable or connection is used."""
+    if trace.of(XComPush) or trace.of(XComPull):
+        return True
+    keys = [effect.key for effect in notable if isinstance(effect, Lookup) and effect.key]
+    for effect in notable:
+        if isinstance(effect, Call) and effect.value.info is not None:
+            keys += effect.value.arguments.values()
+    holder = Unknown(trace.site, arguments=Arguments(keys))
+    return not set(summary.parameters.values()).isdisjoint(walk(holder))
