@@ -1,0 +1,181 @@
+"""Finds the secrets that are written in Python source."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import libcst as cst
+
+from daglint.model.effects import Binding, Call, Composition, Lookup
+from daglint.model.place import Location, Site, Span
+from daglint.model.queries import options, text_of
+from daglint.model.run import Run
+from daglint.model.values import Arguments, Const, Sequence, Text, Unknown, Value
+from daglint.source import SourceFile
+from daglint_rules.hardcoded._embedded import embedded_secrets, may_hold_secret
+from daglint_rules.hardcoded._names import is_secret, secret_kind, words
+from daglint_rules.hardcoded._strings import Spelling, Stretch, texts_of
+from daglint_rules.hardcoded._written import DEFAULTING, Written
+
+# Installed functions that take a secret by position: where, and what they call it.
+_POSITIONS = {
+    "login": (1, "password"),
+    "HTTPBasicAuth": (1, "password"),
+    "HTTPDigestAuth": (1, "password"),
+    "HttpNtlmAuth": (1, "password"),
+    "BasicAuth": (1, "password"),
+    "basic_auth": (1, "password"),
+    "PlainCredentials": (1, "password"),
+    "PlainTextAuthProvider": (1, "password"),
+    "simple_bind_s": (1, "password"),
+    "set_password": (0, "password"),
+    "FTP": (2, "password"),
+    "FTP_TLS": (2, "password"),
+    "Minio": (2, "secret_key"),
+    "ClientSecretCredential": (2, "client_secret"),
+    "AzureKeyCredential": (0, "api_key"),
+    "Fernet": (0, "fernet_key"),
+    "Github": (0, "token"),
+    "WebClient": (0, "token"),
+    "Bot": (0, "token"),
+    "TeleBot": (0, "token"),
+}
+_PASSING_ON = frozenset({"encode", "quote", "quote_plus", "SecretStr", "b64decode", "decode"})
+_LOGIN_PAIRS = frozenset({"auth", "http_auth", "basic_auth", "credentials"})
+
+
+class Credential(NamedTuple):
+    what: str
+    name: str  # what the code calls it, where it has a name
+    location: Location
+    stretch: Stretch | None = None  # where it is part of a string that the code uses
+    use: Site | None = None  # where it is given that name
+    rest: tuple[Location, ...] = ()  # further parts of one that is written in several pieces
+
+
+def credentials(run: Run, document: SourceFile) -> Iterator[Credential]:
+    """Those of the file, and those of other files that its code shows to be secrets."""
+    if may_hold_secret(document.text.lower()):
+        written = Written(document)
+        for text in written.strings:
+            yield from _embedded(text, prose=text.site.node in written.prose)
+        for name, node in written.named:
+            if secret_kind(name):
+                yield from _named(name, written.values(node), None)
+        yield from _in_comments(document)
+    for composition in run.effects(Composition, imported=False):
+        if not isinstance(
+            composition.site.node, cst.ConcatenatedString | cst.FormattedString
+        ) or any(
+            isinstance(part, Text) and not isinstance(part.site.node, cst.FormattedStringText)
+            for part in composition.value.parts
+        ):
+            yield from _embedded(composition.value)
+    for name, value, site in _evaluated_names(run):
+        if secret_kind(name):
+            yield from _named(name, _spellings(value), site)
+
+
+def _embedded(text: Text, *, prose: bool = False) -> Iterator[Credential]:
+    if text.text is not None and len(text.text) < 8:
+        return
+    spelling = Spelling(text)
+    for start, end, what, name in embedded_secrets(spelling.text, prose=prose):
+        if stretches := list(spelling.stretches(start, end)):
+            yield _credential(what, name, stretches, text.site)
+
+
+def _named(name: str, texts: Iterable[Text], use: Site | None) -> Iterator[Credential]:
+    kind = secret_kind(name)
+    for text in texts:
+        spelling = Spelling(text)
+        if kind and is_secret(kind, spelling.text) and words(spelling.text) != words(name):
+            stretches = list(spelling.stretches(0, len(spelling.text)))
+            if stretches and not embedded_secrets(spelling.text):
+                yield _credential(f"the value of `{name}`", name, stretches, use)
+
+
+def _credential(what: str, name: str, stretches: list[Stretch], use: Site | None) -> Credential:
+    first, *rest = stretches
+    return Credential(what, name, first.location, first, use, tuple(s.location for s in rest))
+
+
+def _in_comments(document: SourceFile) -> Iterator[Credential]:
+    # Telling comments from strings needs the file's spans, so first see whether it matters.
+    tails = "\n".join(re.findall(r"#.*", document.text))
+    if embedded_secrets(tails, prose=True):
+        for comment in document.comments:
+            yield from in_text(document, comment)
+
+
+def in_text(document: SourceFile, span: Span) -> Iterator[Credential]:
+    """Secrets in a comment, or in a file that has no tree."""
+    for start, end, what, name in embedded_secrets(document.text[slice(*span)], prose=True):
+        yield Credential(what, name, document.locate(Span(span.start + start, span.start + end)))
+
+
+def _spellings(value: Value) -> Iterator[Text]:
+    """The strings that a value may be, a lookup's default among them."""
+    pending = list(options(value))
+    for current in pending:  # grows; values cannot form a cycle through calls
+        if isinstance(current, Unknown) and current.op == "call" and len(pending) < 50:
+            if current.member in DEFAULTING:
+                pending += options(default_of(current.arguments))
+            elif current.member in _PASSING_ON:
+                pending += options(current.arguments.get("", 0) or current.receiver)
+        elif isinstance(current, Const) and type(current.value) is int:
+            continue
+        else:
+            yield from texts_of(current)
+
+
+def default_of(arguments: Arguments) -> Value | None:
+    """What a lookup gives when its key is missing."""
+    return arguments.get("fallback") or arguments.get("default", 1) or arguments.get("default_var")
+
+
+def _evaluated_names(run: Run) -> Iterator[tuple[str, Value, Site]]:
+    for binding in run.effects(Binding, imported=False):
+        yield binding.name, binding.value, binding.site
+    for lookup in run.effects(Lookup, imported=False):
+        stored = lookup.default or lookup.value.arguments.get("value", 1)
+        if stored and (key := text_of(lookup.key)):
+            yield key, stored, lookup.site
+    for call in run.effects(Call, imported=False):
+        yield from _arguments(call.value.member, call.value.arguments, call.site)
+    for task in (*run.tasks, *run.unloaded):
+        yield from _arguments("", task.arguments, task.site)
+
+
+def _arguments(callee: str, arguments: Arguments, site: Site) -> Iterator[tuple[str, Value, Site]]:
+    for name, value in arguments.keywords.items():
+        at = arguments.sites.get(name, site)
+        yield name, value, at
+        if isinstance(value, Sequence):
+            if name in _LOGIN_PAIRS and len(value.items) == 2:
+                yield "password", value.items[1], at
+            yield from _options(value, at)
+    given = arguments.positional
+    if given and isinstance(given[0], Sequence):
+        yield from _options(given[0], site)
+    position, name = _POSITIONS.get(callee, (len(given), ""))
+    if position < len(given):
+        yield name, given[position], site
+    elif callee in (*DEFAULTING, "option", "config", "EnvVar", "V1EnvVar", "add_header"):
+        key = text_of(arguments.get("key", 0) or arguments.get("name"))
+        if key and (held := default_of(arguments) or arguments.get("value")):
+            yield key, held, site
+
+
+def _options(command: Sequence, site: Site) -> Iterator[tuple[str, Value, Site]]:
+    """The values in a list of arguments such as `["--password", "x"]`."""
+    for flag, value in zip(command.items, command.items[1:], strict=False):
+        name = text_of(flag) or ""
+        if (
+            name.startswith("--")
+            and "=" not in name
+            and not (text_of(value) or "-").startswith("-")
+        ):
+            yield name[2:], value, site

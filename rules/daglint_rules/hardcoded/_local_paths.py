@@ -1,0 +1,117 @@
+"""Decides which of the paths in a run's strings are hardcoded places."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from daglint.model.effects import Composition
+from daglint.model.place import Site
+from daglint.model.queries import members
+from daglint.model.run import Run
+from daglint.model.values import Either, FilePath, Mapping, Text, Value
+from daglint_rules.hardcoded._path_uses import Use, is_fallback, use_by_name, uses
+from daglint_rules.hardcoded._paths import PathMatch, is_not_local, paths_in
+from daglint_rules.hardcoded._strings import Spelling, Stretch, is_written, texts_of
+
+_COMMAND_WORDS = frozenset({"ssh", "docker", "kubectl", "hdfs", "hadoop"})
+
+
+@dataclass
+class WrittenPath:
+    stretch: Stretch
+    match: PathMatch
+    uses: set[Use] = field(default_factory=set)
+
+    @property
+    def is_ruled_out(self) -> bool:
+        """Whether some use shows that it is not a fixed place on the machine that runs tasks."""
+        if "default" in self.uses:
+            return True
+        if self.match.is_bucket:
+            return False
+        return "remote" in self.uses or ("route" in self.uses and self.match.certainty != "path")
+
+    @property
+    def is_place(self) -> bool:
+        return "file" in self.uses if self.match.certainty == "possible" else bool(self.uses)
+
+
+def written_paths(run: Run) -> list[WrittenPath]:
+    found: dict[tuple[Site, str], WrittenPath] = {}
+    for text, use in _strings(run):
+        for stretch, match in _paths(text):
+            # Counting from the start tells apart the paths of one string, also once formatted.
+            key = stretch.site, (stretch.piece.text or "")[: stretch.end]
+            found.setdefault(key, WrittenPath(stretch, match)).uses.add(use)
+    named = {site for site, _ in found}
+    for composition in run.effects(Composition, imported=False):
+        for stretch, match in _fragments(composition.value):
+            if stretch.site in named or stretch.site.file is not run.file:
+                key = stretch.site, stretch.text
+                found.setdefault(key, WrittenPath(stretch, match)).uses.add("remote")
+    return list(found.values())
+
+
+def _strings(run: Run) -> Iterator[tuple[Text, Use]]:
+    seen: set[tuple[Value, Use]] = set()
+    for start in uses(run):
+        pending = [start]
+        while pending:
+            value, use = item = pending.pop()
+            if use == "prose" or item in seen:
+                continue
+            seen.add(item)
+            if isinstance(value, Text | FilePath):
+                is_file = isinstance(value, FilePath) and use == "any"
+                yield from ((text, "file" if is_file else use) for text in texts_of(value))
+                for text in texts_of(value):
+                    pending += ((part, use) for part in text.parts if _is_chosen(part, text, use))
+            elif isinstance(value, Mapping):
+                pending += (_entry(key, held, use) for key, held in value.entries.values())
+            else:
+                if isinstance(value, Either) and is_fallback(value):
+                    use = "default"
+                elif (held := list(members(value))) and _runs_elsewhere(held[0]):
+                    use = "remote"
+                pending += ((held, use) for held in members(value))
+
+
+def _is_chosen(part: Value, whole: Text, use: Use) -> bool:
+    """Whether a hole that is one of several strings shares the use of the string that holds it."""
+    return isinstance(part, Either) and (part is whole.parts[0] or use == "remote")
+
+
+def _entry(key: Value, value: Value, outer: Use) -> tuple[Value, Use]:
+    own = use_by_name(key.text) if isinstance(key, Text) and key.text else "any"
+    return value, own if outer in ("any", "file") or own == "prose" else outer
+
+
+def _runs_elsewhere(first: Value) -> bool:
+    return isinstance(first, Text) and first.text in _COMMAND_WORDS
+
+
+def _paths(text: Text) -> Iterator[tuple[Stretch, PathMatch]]:
+    if text.text is not None and not paths_in(text.text):
+        return
+    spelling = Spelling(text)
+    for match in paths_in(spelling.text):
+        stretches = list(spelling.stretches(match.start, match.end))
+        # A root that is computed, as from `__file__`, is not written anywhere.
+        named = list(spelling.stretches(at := match.start + match.name_offset, at + 1))
+        if named:
+            yield next(s for s in stretches if s.piece is named[0].piece), match
+
+
+def _fragments(text: Text) -> Iterator[tuple[Stretch, PathMatch]]:
+    """Pieces that would pass for a path alone, but here continue another or are for another host."""
+    candidates = [
+        piece
+        for piece in text.parts[1:]
+        if isinstance(piece, Text) and (piece.text or "").startswith("/") and is_written(piece)
+    ]
+    if candidates:
+        spelling = Spelling(text)
+        for piece in candidates:
+            if is_not_local(spelling.text, spelling.start_of(piece)):
+                yield from (found for found in _paths(piece) if found[0].start == 0)

@@ -1,0 +1,141 @@
+"""Which names mean a secret, and which values under such a name really are one."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Kind = Literal["password", "key", "token", "secret"]
+"""Any text can be a password. The others also name harmless things, so they must look the part."""
+
+HINTS = ("pass", "pw", "psw", "secret", "token", "key", "auth", "cred", "senha", "bearer")
+"""Every name that means a secret holds one of these."""
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "pwd", "pswd", "senha")
+_KEY_OWNERS = "api secret access private app auth client consumer master account signing fernet"
+_MORE_KEY_OWNERS = "encryption license subscription service shared admin developer routing ssh"
+_KEYS = frozenset(f"{_KEY_OWNERS} {_MORE_KEY_OWNERS}".split())
+# What may follow the word that matters: `PASSWORD_PROD` is a password, `PASSWORD_FILE` is not.
+_QUALIFIER = re.compile(
+    r"prod(uction)?|prd|dev(elopment)?|stag(e|ing)|stg|test|qa|uat|local|live|default|value|val"
+    r"|str(ing)?|text|plain|raw|b|base|encoded|old|new|v|db|pg|postgres|mysql|redis|s?ftp|smtp"
+    r"|admin|root|api|bot|dwh?|src|dst|source|target"
+)
+_SAYS_NO = frozenset(
+    {"is", "has", "use", "require", "requires", "hide", "show", "mask", "ask", "no", "skip"}
+    | {"fake", "dummy", "example", "sample", "mock", "placeholder", "masked", "hashed"}
+)
+_OTHER_TOKENS = frozenset(
+    {"page", "next", "continuation", "pagination", "sync", "resume", "request", "idempotency"}
+    | {"start", "end", "pad", "eos", "bos", "unk", "cls", "sep", "stop", "client", "cursor"}
+)
+_OTHER_PASSES = frozenset(
+    {"first", "second", "last", "single", "one", "two", "multi", "by", "high", "low", "band"}
+    | {"on", "if", "to", "should", "must", "all", "can", "status", "result", "check", "test", "qc"}
+)
+
+_PLACEHOLDER = re.compile(
+    r"""
+    \0 | \{\{ | \{%  | \$\{ | \$\( | ^\$[A-Za-z_]\w*$ | ^%\w+%$ | %\(\w+\)s | ^%s$ | \{[\w.\[\]'"]*\}
+    | <[^<>]*> | ^\[.*\]$ | ^__\w+__$ | \*\*\* | \.\.\. | … | xxxx | ^(.)\1*$ | ^[\W_]+$
+    | (?<![a-z])(?:your|my|some|the|insert|enter|put|paste|add|replace|fill|set)[\W_]
+    | ^(?:your|my|some)(?:pass|secret|token|key|api)
+    | (?<![a-z])(?:here|todo|tbd|fixme|xxx|fake|dummy|sample|mock|unused|invalid)(?![a-z])
+    | change[\W_]?(?:me|it|this) | replaceme | placeholder | redacted | example
+    | ^not[\W_]?(?:set|used|needed|required|real|a[\W_])
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_NO_VALUE = re.compile(
+    r"none|null|nil|true|false|yes|no|on|off|n/?a|empty|unset|undefined|unknown|default|required"
+    r"|optional|hidden|masked|missing|test|demo|foo|bar|foobar|string|str|text|value|auto|key"
+    r"|(var)?char(\(\d+\))?|object|prompt|ignored?",
+    re.IGNORECASE,
+)
+_REFERENCE = re.compile(
+    r"[a-z][a-z0-9+.-]*://|arn:|projects/|(env|file|vault|ssm|secret):|(~|\.\.?)/|[A-Za-z]:\\"
+    r"|/[a-z_.-]+(/[\w.-]+)*/?$|[\w./-]+\.(json|pem|key|p8|p12|txt|ya?ml|env|cfg|ini|pickle)$"
+)
+_SLUG = re.compile(r"(?:[A-Za-z]+\d{0,2}|\d{1,4}|[a-z]\d+[a-z])(?:[-_./:]+|$)")
+_SECRET_WORD = re.compile(
+    r"pass(word|wd|phrase)?|pwd?|secrets?|tokens?|keys?|apikey|cred(ential)?s?|auth|senha"
+)
+_ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}")
+
+
+def words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+@lru_cache(maxsize=4096)
+def secret_kind(name: str) -> Kind | None:
+    """The kind of secret that a variable, key or option of this name holds."""
+    lowered = name.lower()
+    if len(name) > 80 or name.count(" ") > 2 or not any(hint in lowered for hint in HINTS):
+        return None
+    parts = words(name)
+    while len(parts) > 1 and _QUALIFIER.fullmatch(parts[-1]):
+        parts.pop()
+    if not parts or not _SAYS_NO.isdisjoint(parts):
+        return None
+    before, last = ["", *parts][-2:]
+    if last.endswith(_PASSWORD_ENDINGS) or last in ("pw", "psw", "pgpass", "dbpass", "sshpass"):
+        return "password"
+    if last == "pass":
+        return None if before in _OTHER_PASSES else "password" if before else "secret"
+    if last.endswith("key") and (last[:-3] or before) in _KEYS:
+        return "key"
+    if last.endswith("secret"):
+        return "key" if (last[:-6] or before) in _KEYS else "secret"
+    if last.endswith("token"):
+        return None if (last[:-5] or before) in _OTHER_TOKENS else "token"
+    return "secret" if last in ("auth", "authorization", "bearer", "credential") else None
+
+
+def is_placeholder(value: str) -> bool:
+    return bool(_PLACEHOLDER.search(value) or _NO_VALUE.fullmatch(value))
+
+
+def is_secret(kind: Kind, value: str) -> bool:
+    """Whether a value is a secret itself, as opposed to its name, its place or a stand-in."""
+    value = value.strip()
+    if not 3 <= len(value) <= 4096 or is_placeholder(value) or _REFERENCE.match(value):
+        return False
+    if " " in value or "\n" in value:
+        return kind == "password" and _is_spaced_password(value)
+    if _is_name(value):
+        # `db_password` names one, and so does `DB_MAIN`; `winter-is-coming` is one.
+        spelt = words(value)
+        named = any(map(_SECRET_WORD.fullmatch, spelt)) and not re.search(r"\d", value)
+        if named or (value.isupper() and "_" in value) or "/" in value:
+            return False
+        return kind == "password" or (kind != "secret" and _is_made_up(value, spelt, kind))
+    return kind == "password" or (len(value) >= 6 and not _ADDRESS.fullmatch(value))
+
+
+def _is_name(value: str) -> bool:
+    """Whether it reads as words, as `prod/db-login` or `slackToken` do and a random key does not."""
+    if len(value) > 120 or _SLUG.sub("", value):
+        return False
+    spelt = words(value)
+    return bool(spelt) and (len(spelt) < 4 or sum(map(len, spelt)) / len(spelt) > 2.6)
+
+
+def _is_made_up(value: str, spelt: list[str], kind: Kind) -> bool:
+    """A key that someone typed, such as `minioadmin` or `super-secret-key-123`."""
+    if re.search(r"\d{3}", value) and re.search("secret|token|key", value.lower()):
+        return True
+    return len(spelt) == 1 and len(value) >= (8 if kind == "key" else 16)
+
+
+def _is_spaced_password(value: str) -> bool:
+    """Mail services issue app passwords as four groups of four letters."""
+    return bool(re.fullmatch(r"[a-z]{4}( [a-z]{4}){3}", value))
+
+
+def looks_random(value: str) -> bool:
+    """Long, and letters mixed with digits: a generated key rather than anything one would type."""
+    changes = len(re.findall(r"[A-Za-z]\d|\d[A-Za-z]", value))
+    return len(value) >= 20 and changes >= 3 and is_secret("secret", value)

@@ -1,0 +1,128 @@
+"""Finds absolute paths in text, and the root that each starts with."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from daglint_rules.hardcoded._strings import HOLE, without_jinja
+
+Certainty = Literal["path", "likely", "possible"]
+"""`/tmp/x` is a path; `/data/x` is unless it is used as a route; `/x/y` must be used as a file."""
+
+
+class PathMatch(NamedTuple):
+    start: int
+    end: int
+    root: str
+    certainty: Certainty
+    is_bucket: bool = False
+    name_offset: int = 0  # where the bucket's name starts, after its scheme
+
+
+_REST = r"""[^\s"'`;|&<>(),:{}$\0]*"""
+_PATH = re.compile(
+    rf"""(?<![^\s"'`=(,;<>|&@\[])
+    (?: (?P<scheme>(?:s3[an]?|gc?s|wasbs?|abfss?|az|adl|oss)://)(?P<bucket>[a-z0-9][\w.@-]+){_REST}
+      | (?P<windows>[A-Za-z]:(?:\\|/(?!/))[\w .-]*\w|\\\\[\w.-]{{2,}}\\[\w$-]{{2,}}){_REST}
+      | (?P<prefix>file://|sqlite:///|duckdb:///)?(?P<posix>~?/[\w.][\w.-]*{_REST})
+    )""",
+    re.VERBOSE,
+)
+_BOUNDARY = re.compile(r"""(?:^|[\s"'`=(,;<>|&@\[]|file://|:///)$""")
+_PATH_ROOTS = re.compile(r"tmp|opt|mnt|var|srv|usr|etc|Users|Volumes|scratch|nfs|efs|dbfs|gpfs|~")
+_LIKELY_ROOTS = re.compile(
+    r"home|root|data\d*|app|media|airflow|dags|workspaces?|temp|shared|storage|lustre|backups?"
+)
+_TWO_LEVELS = frozenset(
+    {"opt", "home", "Users", "mnt", "var", "srv", "media", "etc", "Volumes", "usr", "~"}
+)
+_SYSTEM = re.compile(
+    r"/(?:dev|proc|sys|s?bin|lib(?:64)?|run|boot|var/run|usr(?:/local)?/(?:s?bin|lib\w*|share|include)"
+    r"|etc/(?:ssl|pki|hosts|hostname|passwd|group|profile|environment|os-release|localtime|timezone"
+    r"|resolv\.conf|apt|machine-id|krb5\.conf|odbc\w*\.ini)|(?:usr|usr/local|etc|var)/?$)(?![\w-])"
+    r"|~/\.(?:bashrc|profile|bash_profile)"
+)
+_ROUTE = re.compile(r"/(?:api|rest|v\d|graphql|oauth|\.)|.*[?#]|.*/(?:api|v\d+)(?:/|$)")
+_DATA_FILE = re.compile(
+    r".+/.*\.(?:csv|tsv|parquet|avro|xlsx?|py|sh|sql|jar|pem|pkl|db|log|ya?ml|ipynb)$"
+)
+_STAND_IN = re.compile(
+    r"(?i)path/to/|(?<![a-z])(?:your|my|some|example)[-_]?(?:\w+-)?bucket|\.\.\."
+)
+_FILE_COMMAND = re.compile(
+    r"(?:\b(?:cd|mkdir|rm|cp|mv|ls|cat|touch|source|bash|sh|python[\d.]*|find|chmod)(?: -\w+)*"
+    r"""|(?<![\w"'/=-])>>?|-(?:dir|file)=?) ?["']?$"""
+)
+# What stands between the start of a command and a path that is not on this machine, or no path.
+_ELSEWHERE = re.compile(
+    r"\b(?:ssh|(?:docker|podman)(?:[ -]compose)?|kubectl|hdfs|hadoop|s?ftp|lftp|smbclient)\s"
+)
+_PATTERN = re.compile(r"""\b(?:sed|awk|grep)(?: -\w+)* ["']?$""")
+_PROSE = re.compile(
+    r"""^\s*(?:\#|--\s|//|[*-]\s)|\s\#\s|\becho\s[^>|;&$`]*$|(?:^|["'])\W*[A-Z][a-z]+:? [^"'=]*$"""
+    r"|(?<![\w-])(?:to|at|from|into|under|the|see|of|is|like|e\.g\.|or|and):? `?$"
+)
+
+
+def _root(path: str) -> str:
+    parts = path.split("/")
+    first = parts[0] or parts[1]
+    depth = 2 if first == "~" or first not in _TWO_LEVELS else 3
+    if path.startswith(("/usr/local/", "/var/lib/")):
+        depth = 4
+    if len(parts) == depth > 2 and "." in parts[-1][1:]:
+        depth -= 1  # that is a file
+    return "/".join(parts[:depth]).rstrip("/")
+
+
+@lru_cache(maxsize=2048)
+def paths_in(text: str) -> tuple[PathMatch, ...]:
+    """The paths in a string that is one path, a command, a query or a list of them."""
+    if "/" not in text and "\\" not in text:
+        return ()
+    return tuple(_paths(without_jinja(text)))
+
+
+def _paths(text: str) -> Iterator[PathMatch]:
+    for match in _PATH.finditer(text):
+        start, end = match.span()
+        before = _command_before(text, start)
+        if _STAND_IN.search(match[0]) or _PROSE.search(before):
+            continue
+        if match["bucket"]:
+            # In `s3://sales-{env}` the part that differs between deployments is not written.
+            if text[match.end("bucket") :][:1] not in (HOLE, "{", "%", "$"):
+                root = match["scheme"] + match["bucket"]
+                yield PathMatch(start, end, root, "path", True, len(match["scheme"]))
+        elif _ELSEWHERE.search(before) or _PATTERN.search(before):
+            continue
+        elif match["windows"]:
+            yield PathMatch(start, end, match["windows"].split(" ")[0], "path")
+        elif not _SYSTEM.match(path := match["posix"]):
+            is_file = bool(match["prefix"] or _FILE_COMMAND.search(before))
+            if certainty := _certainty(path, is_file=is_file, alone=not before.strip()):
+                yield PathMatch(match.start("posix"), end, _root(path), certainty)
+
+
+def is_not_local(text: str, start: int) -> bool:
+    """Whether the path at `start` continues another, or belongs to a command for another host."""
+    before = _command_before(text, start)
+    return bool(_ELSEWHERE.search(before)) or not _BOUNDARY.search(before[-10:])
+
+
+def _command_before(text: str, start: int) -> str:
+    return text[max(start - 400, 0) : start].replace("\\\n", " ").rpartition("\n")[2]
+
+
+def _certainty(path: str, *, is_file: bool, alone: bool) -> Certainty | None:
+    first = path.removeprefix("/").partition("/")[0]
+    if is_file or _PATH_ROOTS.fullmatch(first):
+        return "path"
+    if _ROUTE.match(path):
+        return None
+    if _DATA_FILE.match(path) or (_LIKELY_ROOTS.fullmatch(first) and path.count("/") > 1):
+        return "likely"
+    return "possible" if alone else None

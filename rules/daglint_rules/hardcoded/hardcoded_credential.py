@@ -1,0 +1,79 @@
+"""A password, key or token is written in the source.
+
+## Why it matters
+
+Everyone who can read the repository, its history or Airflow's Code view can use the secret, and
+changing it takes a deployment. Moving it is not enough once it has been pushed: rotate it too.
+
+## Bad
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("export", schedule=None):
+    BashOperator(task_id="dump", bash_command="pg_dump shop", env={"PGPASSWORD": "tulip42"})
+```
+
+## Good
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("export", schedule=None):
+    BashOperator(
+        task_id="dump",
+        bash_command="pg_dump shop",
+        env={"PGPASSWORD": "{{ conn.shop.password }}"},
+    )
+```
+
+## What counts
+
+- A string that gets a name, key or keyword that means a secret, directly or through other names,
+  and the default of a lookup of such a key.
+- The password or token in a URI, a connection string, a header or a command.
+- A well-known token format, or a private key, under any name.
+
+Comments, code that never runs and files that do not parse count too, and so do the files in
+`variable-sources` unless git ignores them. The name or path of a secret, a template and a
+placeholder such as `changeme` do not.
+
+daglint masks what this rule finds in everything that it prints or stores, even where the rule is
+off or suppressed.
+"""
+
+from collections.abc import Iterator
+
+from daglint.lint.api import File, Finding, Rule, Secret, finding, related
+from daglint.model.place import Span
+from daglint_rules.hardcoded._credentials import Credential, credentials, in_text
+
+RULE = Rule("error", secrets=True, unparsed=True, roles=("dag", "plugin", "helper", "skipped"))
+
+_COST = "Anyone who can read the repository or its history can use it."
+_HELP = "Rotate it, keep the new one in a connection or Variable, and look it up in the task."
+
+
+def check(file: File) -> Iterator[Finding | Secret]:
+    document = file.document
+    if document.error:
+        found = in_text(document, Span(0, len(document.text)))
+    else:
+        found = credentials(file.run, document)
+    for credential in found:
+        yield from map(Secret, (credential.location, *credential.rest))
+        yield _finding(credential)
+
+
+def _finding(credential: Credential) -> Finding:
+    place, use = credential.location, credential.use
+    elsewhere = use and (use.file.path, use.location.line) != place[:2]
+    return finding(
+        place,
+        f"{credential.what} is a secret written in the source",
+        cost=_COST,
+        help=_HELP,
+        related=[related(use, "it is used as a secret here")] if use and elsewhere else (),
+    )

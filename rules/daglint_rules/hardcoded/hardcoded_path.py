@@ -1,0 +1,87 @@
+"""An absolute path or a bucket is written in the source.
+
+## Why it matters
+
+The place differs between a laptop, staging and production, so the DAG works in only one of them,
+or a test run writes to production data. Tasks on different workers do not share `/tmp` either.
+
+## Bad
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("export", schedule=None):
+    BashOperator(task_id="pack", bash_command="gzip /mnt/exports/orders.csv")
+```
+
+## Good
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("export", schedule=None):
+    BashOperator(task_id="pack", bash_command="gzip {{ var.value.exports_root }}/orders.csv")
+```
+
+## What counts
+
+Absolute, home, Windows and bucket paths, alone or inside a command or a query. Each root, such as
+`/mnt/exports` or `s3://sales`, is reported once per file, with its other uses as related places.
+
+These do not: URL routes, pieces that are appended to something else, system paths such as
+`/dev/null`, messages and documentation, paths inside a container or on a remote host, and the
+default of a Variable or environment lookup.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from daglint.lint.api import File, Finding, Project, Rule, Veto, finding, related
+from daglint_rules.hardcoded._local_paths import WrittenPath, written_paths
+
+RULE = Rule("warning", yields_to=("hardcoded-credential",))
+
+
+def check(file: File) -> Iterator[Finding | Veto]:
+    for path in written_paths(file.run):
+        if path.is_ruled_out:
+            yield Veto(path.stretch.location, "finding")
+        elif path.is_place:
+            yield _finding(path)
+
+
+def _finding(path: WrittenPath) -> Finding:
+    root = path.match.root
+    if path.match.is_bucket:
+        message = f"the bucket `{root}` is hardcoded"
+        cost = "Every deployment of this code, a test one too, uses the same data."
+    else:
+        message = f"the path `{root}` is hardcoded"
+        cost = "The code works only on machines that are laid out this way."
+    if root in ("/tmp", "/var/tmp"):
+        cost = (
+            "Tasks on different workers do not share it, and runs on one can overwrite each other."
+        )
+        help = (
+            "Use `tempfile` within one task, and shared storage named by a Variable between tasks."
+        )
+    else:
+        help = "Take the root from a Variable or the environment, or build it from `__file__`."
+    return finding(path.stretch.location, message, cost=cost, help=help, key=root)
+
+
+def check_project(project: Project) -> Iterator[Finding]:
+    """One finding for each root in a file."""
+    # Where a root is built from pieces, its first piece was also judged alone.
+    by_start = {f.location[:3]: f for f in sorted(project.findings, key=lambda f: len(f.key))}
+    groups: dict[tuple[str, str], list[Finding]] = {}
+    for _, found in sorted(by_start.items()):
+        groups.setdefault((found.location.path, found.key), []).append(found)
+    for first, *others in groups.values():
+        yield replace(
+            first,
+            related=tuple(related(other.location, "it is written here too") for other in others),
+            dag_ids=tuple(sorted({dag_id for f in (first, *others) for dag_id in f.dag_ids})),
+        )
