@@ -1,0 +1,92 @@
+"""What tasks put into XCom, and where it is stored."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from daglint.lint.api import File
+from daglint.model.dags import Task
+from daglint.model.effects import Body, Return, XComPush
+from daglint.model.objects import Class, Function
+from daglint.model.place import Site
+from daglint.model.queries import is_none, options
+from daglint.model.values import Const, Unknown, Value
+
+RETURN_KEY = "return_value"
+_CONSUMES_RESULT = ("BranchMixIn", "BranchPythonOperator", "BaseSensorOperator", "BashOperator")
+
+
+class Push(NamedTuple):
+    """A value that reaches XCom; `site` is the returned expression or the `xcom_push` call."""
+
+    site: Site
+    value: Value
+    effect: Return | XComPush
+    tasks: list[Task]
+
+    @property
+    def verb(self) -> str:
+        return "returned" if isinstance(self.effect, Return) else "pushed"
+
+
+def pushes(file: File[Any]) -> Iterator[Push]:
+    for push in file.run.effects(XComPush, "run"):
+        if push.value is not None:
+            yield Push(push.site, push.value, push, file.tasks_running(push.context))
+    running: dict[Body, list[Task]] = {}
+    for task in file.run.tasks:
+        if task.bodies and pushes_result(task):
+            for body in task.bodies if _is_sensor(task) else result_bodies(task):
+                running.setdefault(body, []).append(task)
+    for body, tasks in running.items():
+        # A decorator's `return` is shared by all that it wraps, and is not the place to change.
+        wrapped = "__wrapped__" in getattr(tasks[0].function, "attributes", ())
+        for result in body.of(Return):
+            for value in _poke_values(result.value) if _is_sensor(tasks[0]) else [result.value]:
+                if not is_none(value):
+                    yield Push(value.site if wrapped else result.site, value, result, tasks)
+
+
+def pushes_result(task: Task) -> bool | None:
+    """The task's `do_xcom_push`, if that is known."""
+    given = task.get("do_xcom_push")
+    if given is not None:
+        return bool(given.value) if isinstance(given, Const) else None
+    if task.open or task.info is None:
+        return None
+    return bool(task.info.defaults.get("do_xcom_push", True))
+
+
+def own_method(task: Task, name: str) -> Value | None:
+    """A method that the project's subclass defines."""
+    classes = [task.instance.cls, *task.instance.cls.ancestors] if task.instance else []
+    found = (cls.attributes.get(name) for cls in classes if isinstance(cls, Class))
+    return next(filter(None, found), None)
+
+
+def result_bodies(task: Task) -> list[Body]:
+    """The bodies whose return value is the task's result."""
+    execute = own_method(task, "execute")
+    if execute is None:
+        passes_on = task.is_a("PythonOperator", "DecoratedOperator")
+        return task.bodies if passes_on and not task.is_a(*_CONSUMES_RESULT) else []
+    while not isinstance(execute, Function) and hasattr(execute, "function"):
+        execute = execute.function
+    return [body for body in task.bodies if body.site == execute.site]
+
+
+def _is_sensor(task: Task) -> bool:
+    return task.is_a("BaseSensorOperator") and own_method(task, "execute") is None
+
+
+def _poke_values(result: Value) -> Iterator[Value]:
+    """A sensor pushes only what it wraps in `PokeReturnValue`."""
+    for option in options(result):
+        is_wrapped = isinstance(option, Unknown) and option.name.endswith(".PokeReturnValue()")
+        if isinstance(option, Unknown) and is_wrapped:
+            yield from options(option.arguments.get("xcom_value", 1))
+
+
+def has_custom_backend(file: File[Any]) -> bool:
+    backend = file.workspace.airflow_option("core", "xcom_backend", file.path) or ""
+    is_default = backend.startswith("airflow.") and backend.endswith((".BaseXCom", ".XCom"))
+    return bool(backend) and not is_default

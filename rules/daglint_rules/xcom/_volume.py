@@ -1,0 +1,245 @@
+"""Follows a value back through conversions and containers, to the data that it holds."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from daglint.lint.api import File
+from daglint.model.dags import Task, XComArg
+from daglint.model.effects import Return, XComPush
+from daglint.model.objects import Instance
+from daglint.model.queries import is_none, members, text_of
+from daglint.model.values import Const, Either, Mapping, Sequence, Text, Unknown, Value
+from daglint_rules.xcom import _conversions as known
+from daglint_rules.xcom._pushes import RETURN_KEY, result_bodies
+from daglint_rules.xcom._sources import SMALL, Data, Sources, number
+
+BULK = ("frame", "column", "rows", "body", "document")
+_SLICE = "builtins.slice()"
+_DEEPEST = 200
+
+
+def is_bulk(data: Data | None) -> bool:
+    return data is not None and data.shape in BULK
+
+
+class Volume:
+    """`of` gives None where nothing is known about a value's size."""
+
+    def __init__(self, file: File[Any], max_bytes: int) -> None:
+        self.sources = Sources(file, max_bytes)
+        self._known: dict[Value, Data | None] = {}
+        self._depth = 0
+        self._tasks: dict[str | None, list[Task]] = {}
+        for task in file.run.tasks:
+            self._tasks.setdefault(task.task_id, []).append(task)
+
+    def of(self, value: Value | None) -> Data | None:
+        if value is None or self._depth > _DEEPEST:
+            return None
+        if value not in self._known:
+            self._known[value] = None  # a container may hold itself
+            self._depth += 1
+            self._known[value] = self._judge(value)
+            self._depth -= 1
+        return self._known[value]
+
+    def _largest(self, values: Iterable[Value]) -> Data | None:
+        found = [self.of(value) for value in values]
+        telling = [data for data in found if data and data is not SMALL]
+        if telling:
+            return min(telling, key=lambda data: (not is_bulk(data), data.shape == "field"))
+        return None if None in found else SMALL
+
+    def _judge(self, value: Value) -> Data | None:
+        match value:
+            case Const() | Text(text=str()):
+                return SMALL
+            case Text():
+                held = self._largest(value.parts or value.inputs)
+                return held.to("body") if held and is_bulk(held) and value.parts else None
+            case Either():
+                return self._largest(value.options)
+            case Sequence() | Mapping():
+                return self._container(value)
+            case Instance(native=None) if value.cls.kind != "plain":
+                return self._holding(value.attributes.values())
+            case Unknown(name="<xcom>", op="other"):
+                given = value.arguments.positional[0]
+                if isinstance(given, XComArg) and given.plain:
+                    return self._pulled(given.tasks, given.key)
+            case Unknown(op="call"):
+                return self._call(value)
+            case Unknown(op="operator", member="+" | "|"):
+                held = self._largest(value.arguments.positional)
+                return held if is_bulk(held) else None
+            case Unknown(base=Value() as base) if (data := self.of(base)) is not None:
+                return data if data is SMALL else self._part(value, data)
+        return None
+
+    def _holding(self, values: Iterable[Value]) -> Data | None:
+        """A fixed number of values, side by side."""
+        values = list(values)
+        held = self._largest(values)
+        if held is None or held.shape in ("small", "record"):
+            return held
+        if held.shape == "field":
+            return held.to("record") if len(values) > 1 else held
+        return held.to("document") if is_bulk(held) else None
+
+    def _container(self, value: Sequence | Mapping) -> Data | None:
+        if any(self._is_short_slice(each) for each in value.inputs):
+            return SMALL
+        held = self._holding(members(value))
+        if not value.open or is_bulk(held):
+            return held
+        if value.size is not None and value.size <= self.sources.max_rows:
+            return SMALL
+        spread = self._largest(value.inputs)
+        if spread and is_bulk(spread) and isinstance(value, Mapping):
+            return spread.to("document")
+        if isinstance(value, Mapping):
+            growing = [item for key, item in value.entries.values() if text_of(key) is None]
+            if not growing or (spread and spread.shape in ("record", "field")):
+                return spread.to("record") if spread and spread.shape == "record" else held
+        else:
+            growing = value.items
+        each = self._largest(growing) if growing else None
+        if each is None or each is SMALL:
+            return SMALL if value.inputs and spread is SMALL else None
+        if spread and spread.shape == "record":
+            return spread  # the fields of one row
+        if each.shape == "record":
+            return each.to("rows")
+        # One field of each record is a list of references, unless there is a table of them.
+        is_table = each.what in known.TABLES and getattr(value, "kind", "") != "set"
+        return each.to("column") if each.shape == "field" and is_table else None
+
+    def _is_short_slice(self, key: Value) -> bool:
+        if not isinstance(key, Unknown) or key.name != _SLICE:
+            return False
+        start, stop, *_ = (*key.arguments.positional, key, key)
+        if is_none(stop):
+            return not is_none(start) and (number(start) or -1) < 0
+        return self.sources.is_few(stop)
+
+    def _part(self, value: Unknown, data: Data) -> Data | None:
+        """An attribute, item or element of some data."""
+        shape, key = data.shape, value.arguments.get("", 0)
+        if shape in ("record", "field"):
+            is_pair = value.op == "element" and shape == "record"
+            return data if is_pair and ".iterrows()" in value.name else data.to("field")
+        if value.op == "element":
+            return None if shape in ("frame", "response") else data.to(known.element_of(shape))
+        if value.op == "attribute":
+            return self._converted(data, known.attribute(shape, value.member))
+        if isinstance(key, Sequence) and key.kind == "tuple" and len(key.items) == 2:
+            rows = self._item(data, key.items[0])
+            return rows and (rows.to("column") if text_of(key.items[1]) else rows)
+        return key and self._item(data, key)
+
+    def _item(self, data: Data, key: Value) -> Data | None:
+        if isinstance(key, Unknown) and key.name == _SLICE:
+            return SMALL if self._is_short_slice(key) else data
+        name = text_of(key)
+        if data.shape == "response":
+            return data.to("stream") if name == "Body" else SMALL
+        if data.shape == "document":
+            return data.to("rows") if name and name.lower() in known.ENVELOPES else SMALL
+        if data.shape == "frame" and name is not None:
+            return data.to("column")
+        is_mask = isinstance(key, Unknown) and (
+            key.type == "bool" or key.op == "operator" or key.member in known.MASKS
+        )
+        selects = is_mask or isinstance(key, Sequence)
+        return data if data.shape in ("frame", "column") and selects else SMALL
+
+    def _converted(self, data: Data, shape: Any) -> Data | None:
+        return SMALL if shape == "small" else shape and data.to(shape)
+
+    def _call(self, call: Unknown) -> Data | None:
+        arguments, receiver = call.arguments, call.receiver
+        if call.member == "xcom_pull" and arguments.get("dag_id") is None:
+            tasks = self._tasks.get(text_of(arguments.get("task_ids", 0)) or "", [])
+            return self._pulled(tasks, arguments.get("key", 2)) if len(tasks) == 1 else None
+        if call.name in known.BUFFERS and not arguments.values():
+            return self._buffer(call)
+        first = next(iter(arguments.values()), None)
+        if (shape := known.function(call.name)) is not None:
+            return self._applied(call, shape, first)
+        if isinstance(receiver, Text) and call.member == "join":
+            return self._applied(call, "body", first)
+        data = self.of(receiver)
+        if data is None or data.shape == "cursor":
+            return self.sources.judge(call) or (data and self._method(call, data, first))
+        if data is SMALL:
+            return self.sources.judge(call) if call.member in known.REREADS else SMALL
+        return self._method(call, data, first)
+
+    def _applied(self, call: Unknown, shape: Any, first: Value | None) -> Data | None:
+        """A function that converts its first argument."""
+        data = self.of(first)
+        if shape == "frame" and call.member != "DataFrame" and isinstance(first, Sequence):
+            data = self._largest(first.items) or data
+        if call.member.startswith("read_") and (data is None or isinstance(first, Text)):
+            return self.sources.judge(call)
+        if data is None:
+            is_literal = first is None or getattr(first, "open", True) is False
+            if shape == "frame" and call.member == "DataFrame":
+                return SMALL if is_literal else Data("frame", known.FRAME, call)
+            is_table = call.name.startswith("csv.") and call.receiver is None
+            return Data("cursor", known.CSV, call) if is_table else None
+        if data.shape in ("record", "field"):
+            return data
+        if data.shape in ("response", "cursor") and call.name.startswith("builtins."):
+            return SMALL
+        if call.name.startswith("csv.") and data is not SMALL:
+            return Data("cursor", known.CSV, data.source)
+        return self._converted(data, shape)
+
+    def _method(self, call: Unknown, data: Data, first: Value | None) -> Data | None:
+        name = call.member
+        if data.shape in ("record", "field"):
+            return data if name in known.RECORD_METHODS else data.to("field")
+        if name == "get" and data.shape in ("document", "response") and first is not None:
+            return self._item(data, first)
+        if name in known.TAKES_FEW:
+            if "frac" in call.arguments.keywords:
+                return data
+            return SMALL if first is None or self.sources.is_few(first) else data
+        if name == "read" and first is not None and number(first) != -1:
+            return SMALL
+        if name in known.WRITERS:
+            target = call.arguments.get("path_or_buf", 0) or call.arguments.get("path")
+            target = target or call.arguments.get("buf")
+            return data.to("body") if target is None or is_none(target) else SMALL
+        # Stripping a file's text is how a single value is read from it.
+        is_one_value = name in ("strip", "rstrip") and data.what == "a whole file"
+        if is_one_value and not known.has_data_suffix(data.source):
+            return SMALL
+        return self._converted(data, known.method(data.shape, name))
+
+    def _buffer(self, buffer: Unknown) -> Data | None:
+        """What was written to a `StringIO` or `BytesIO`."""
+        for call in self.sources.calls_with(buffer):
+            if call.member in known.WRITERS or call.member in ("write", "dump", "to_excel"):
+                given = filter(None, (call.receiver, *call.arguments.values()))
+                written = self._largest(each for each in given if each is not buffer)
+                if written and is_bulk(written):
+                    return written.to("stream")
+        return None
+
+    def _pulled(self, tasks: Iterable[Task], key: Value | None) -> Data | None:
+        """What an earlier task left in XCom."""
+        name = RETURN_KEY if key is None else text_of(key)
+        values: list[Value] = []
+        for task in tasks:
+            for body in task.bodies:
+                self.sources.watch(body)
+                pushed = (each.value for each in body.of(XComPush) if text_of(each.key) == name)
+                values += filter(None, pushed)
+            for result in (each.value for body in result_bodies(task) for each in body.of(Return)):
+                if name == RETURN_KEY:
+                    values.append(result)
+                elif isinstance(result, Mapping):
+                    values += filter(None, [result.get(name)])
+        return self._largest(values) if values and name else None

@@ -1,0 +1,121 @@
+"""A task sends bulk data through XCom.
+
+## Why it matters
+
+Every value that a task returns or pushes becomes a row in Airflow's metadata database, which the
+scheduler and the UI share, and stays there after the run. Airflow sets no limit of its own, so the
+task works on test data and then slows the whole installation, or fails on the database's limit.
+
+## Bad
+
+```python
+import pandas as pd
+from airflow import DAG
+from airflow.decorators import task
+
+with DAG("orders", schedule=None):
+
+    @task
+    def extract(params=None):
+        orders = pd.read_csv(params["source"])
+        return orders.to_dict("records")
+
+    extract()
+```
+
+## Good
+
+```python
+import pandas as pd
+from airflow import DAG
+from airflow.decorators import task
+
+with DAG("orders", schedule=None):
+
+    @task
+    def extract(params=None):
+        target = params["source"] + ".parquet"
+        pd.read_csv(params["source"]).to_parquet(target)
+        return target
+
+    extract()
+```
+
+## What counts
+
+| Reported | Not reported |
+|---|---|
+| Data frames, and their forms as JSON, CSV, dicts or lists | `len`, `head`, aggregates, single cells |
+| All rows of a query | `LIMIT`, aggregate and single-row queries |
+| The body of a GET request, a downloaded object | One field of it; a status, a token, one resource by id |
+| A data file, read whole | Settings, state and small files in the repository |
+| A value known to be over `max-kilobytes` (48) | Paths, keys and ids |
+
+Data is followed through helpers, containers, comprehensions and earlier tasks. A return value does
+not count with `do_xcom_push=False`, or from a branch or a sensor. The rule is silent where the
+project's `airflow.cfg` or environment files set a custom XCom backend.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from daglint.lint.api import File, Finding, Rule, finding, related
+from daglint.model.dags import Task, XComArg
+from daglint.model.effects import Return
+from daglint.model.queries import members, walk
+from daglint_rules.xcom._pushes import Push, has_custom_backend, pushes
+from daglint_rules.xcom._size import least_bytes
+from daglint_rules.xcom._sources import QUERY
+from daglint_rules.xcom._volume import Volume, is_bulk
+
+
+@dataclass(frozen=True)
+class Options:
+    max_kilobytes: int = 48
+
+
+RULE = Rule("warning", options=Options, roles=("dag",))
+
+_COST = "It is stored in Airflow's metadata database on every run, however large it grows."
+_TO_FILE = "Write the data to object storage or a shared file, and pass its path instead."
+_TO_TABLE = "Write the rows to a table or a file and pass its name, or limit the query."
+
+
+def check(file: File[Options]) -> Iterator[Finding]:
+    found = list(pushes(file))
+    if not found or has_custom_backend(file):
+        return
+    limit = file.options.max_kilobytes
+    volume = Volume(file, limit * 1024)
+    for push in found:
+        volume.sources.watch(push.effect.context.trace)
+        data, size = volume.of(push.value), least_bytes(push.value, {})
+        places = file.route(push.effect.context, push.site, f"{push.verb} here")
+        if size > limit * 1024:
+            amount = f"{size // 1024:,} KB" if size < 2**50 else "a petabyte"
+            message = f"at least {amount} is {push.verb} through XCom; the limit is {limit} KB"
+        elif data and data.source and is_bulk(data):
+            if data.shape == "column" and _is_mapped_over(push):
+                continue
+            origin = getattr(data.source, "member", "") or "open"
+            what = f"a column of {data.what}" if data.shape == "column" else data.what
+            message = f"{what}, from `{origin}`, is {push.verb} through XCom"
+            places += (related(data.source.site, "the data comes from here"),)
+        else:
+            continue
+        advice = _TO_TABLE if data and data.what == QUERY else _TO_FILE
+        if isinstance(push.effect, Return):
+            advice += " If no task needs it, return nothing or set `do_xcom_push=False`."
+        dags = [task.dag for task in push.tasks]
+        yield finding(push.site, message, cost=_COST, help=advice, related=places, dags=dags)
+
+
+def _is_mapped_over(push: Push) -> bool:
+    """A list to map over has to go through XCom, and Airflow caps its length."""
+    return any(_maps(after, task) for task in push.tasks for after in task.downstream)
+
+
+def _maps(after: Task, task: Task) -> bool:
+    mapped = after.mapped or (after.group and after.group.mapped)
+    given = (each for value in (mapped.values() if mapped else ()) for each in walk(value, members))
+    return any(isinstance(each, XComArg) and task in each.tasks for each in given)

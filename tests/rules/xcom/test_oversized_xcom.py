@@ -1,0 +1,280 @@
+import pytest
+
+from tests.rules.support import check, lint
+from tests.rules.xcom.tasks import dag_of, in_dag
+
+RULE = "oversized-xcom"
+PRELUDE = """
+import boto3, httpx, polars as pl, psycopg2, sqlalchemy, yaml
+from google.cloud import bigquery, storage
+from airflow.models import BaseOperator
+from airflow.operators.python import PythonOperator
+from airflow.providers.amazon.aws.hooks.s3 import S3Hook
+from airflow.providers.google.cloud.hooks.gcs import GCSHook
+from airflow.providers.http.hooks.http import HttpHook
+from airflow.providers.postgres.hooks.postgres import PostgresHook
+from airflow.sensors.base import PokeReturnValue
+
+def frame():
+    return pd.read_csv("/data/orders.csv")
+
+def rows(sql="SELECT * FROM orders"):
+    return PostgresHook().get_records(sql)
+
+def get(path="orders", **options):
+    return requests.get(f"https://example.com/{path}", **options)
+
+@dataclasses.dataclass
+class Batch:
+    rows: list
+"""
+CURSOR = "cursor = psycopg2.connect('').cursor()\n"
+
+LARGE = [
+    "return frame()",
+    "ti.xcom_push('orders', frame().to_json(orient='records'))",
+    "ti.xcom_push(key='orders', value=frame().to_csv(index=False))",
+    "return json.dumps(frame().dropna().to_dict('records'), default=str)",
+    "return {'count': 1, 'data': frame().values.tolist()}",
+    "df = frame()\nreturn df[df.total > 0][['id', 'total']].to_dict()",
+    "df = frame()\nreturn df.loc[df['total'].notna(), :]",
+    "return frame()['email'].tolist()",
+    "return frame().head(1_000_000)",
+    "return [row.to_dict() for _, row in frame().iterrows()]",
+    "return pd.concat([pd.read_parquet(path) for path in params['paths']])",
+    "return pd.DataFrame(params['rows'])",
+    "return pd.read_sql_table('orders', params['engine'])",
+    "return pd.read_csv(io.StringIO(get().text))",
+    "return pl.read_parquet('/data/orders.parquet').to_dicts()",
+    "buffer = io.StringIO()\nframe().to_csv(buffer)\nreturn buffer.getvalue()",
+    "return rows()",
+    "return rows() if params['all'] else None",
+    "return Batch(rows())",
+    "return [dict(zip(params['names'], row)) for row in rows()]",
+    "return [{'id': row[0], 'name': row[1]} for row in rows()]",
+    "return {row[0]: row for row in rows()}",
+    "return [list(row) for row in rows()]",
+    "return sorted(rows())",
+    "return rows()[1:]",
+    "return rows('SELECT * FROM orders LIMIT 500000')",
+    "return rows('SELECT * FROM t WHERE day = (SELECT max(day) FROM t LIMIT 1)')",
+    "return rows('SELECT id, count(*) OVER () FROM t -- no limit 1')",
+    "return rows('SELECT * FROM a JOIN b ON a.x = b.x WHERE a.id = b.id')",
+    "return PostgresHook().get_pandas_df(sql=f'SELECT * FROM {params[0]}')",
+    CURSOR + "cursor.execute('SELECT * FROM orders')\nreturn cursor.fetchall()",
+    CURSOR + "cursor.execute('SELECT * FROM orders')\nreturn [row for row in cursor]",
+    "return sqlite3.connect('x').execute('SELECT a, b FROM t').fetchall()",
+    "c = sqlalchemy.create_engine('').connect()\n"
+    "return [dict(r) for r in c.execute(sqlalchemy.text('SELECT * FROM t'))]",
+    "return bigquery.Client().query('SELECT * FROM d.t').to_dataframe()",
+    "return [dict(r) for r in bigquery.Client().query('SELECT * FROM d.t').result()]",
+    "return get().json()",
+    "return get().text",
+    "return get().json()['results']",
+    "return base64.b64encode(get().content).decode()",
+    "return httpx.Client().get(params['url']).json()",
+    "return json.loads(urllib.request.urlopen('https://example.com/orders').read())",
+    "return HttpHook(method='GET').run('orders').json()",
+    "found = []\nfor page in range(params['n']):\n    found.extend(get().json())\nreturn found",
+    "found = []\nwhile params['more']:\n    found += get().json()['items']\nreturn found",
+    "return S3Hook().read_key('exports/orders.csv', 'lake')",
+    "return boto3.client('s3').get_object(Bucket='b', Key=params['k'])['Body'].read().decode()",
+    "return GCSHook().download('lake', 'orders.csv')",
+    "return storage.Client().bucket('b').blob('orders.json').download_as_text()",
+    "with open('/data/orders.csv') as file:\n    return file.read()",
+    "with open('/data/orders.json') as file:\n    return json.load(file)",
+    "with open(params['path']) as file:\n    return list(csv.DictReader(file))",
+    "return [json.loads(line) for line in open('/data/events.jsonl')]",
+    "return Path('/data/orders.csv').read_text().splitlines()",
+    "return 'x' * 50_000",
+    "return 'x' * 50_000_000",
+    "return list(range(100_000))",
+    "return [{'id': n, 'name': 'name'} for n in range(10_000)]",
+    "return np.random.rand(1000, 100).tolist()",
+]
+SMALL = [
+    "return len(frame())",
+    "return frame().shape[0]",
+    "return frame().head().to_dict()",
+    "return frame()[:10].to_json()",
+    "return frame().iloc[0].to_dict()",
+    "return frame()['total'].sum()",
+    "return frame()['region'].unique().tolist()",
+    "return frame().groupby('region').sum().reset_index().to_dict()",
+    "return frame().describe().to_json()",
+    "return list(frame().columns)",
+    "return frame().to_csv('/data/out.csv')",
+    "return pd.read_csv('/data/orders.csv', nrows=5)",
+    "return pd.DataFrame({'a': [1, 2]})",
+    "return pd.DataFrame([{'a': params['a']}]).to_json()",
+    "return pd.DataFrame(rows('SELECT * FROM t LIMIT 5'))",
+    "return {'rows': len(rows()), 'first': rows()[0]}",
+    "return rows()[:5]",
+    "return rows()[-5:]",
+    "return [row for row in rows()][:5]",
+    "return rows('SELECT * FROM orders LIMIT 10')",
+    "return rows(f'SELECT * FROM orders LIMIT {params[0]}')",
+    "return rows('SELECT TOP (10) * FROM orders')",
+    "return rows('SELECT * FROM orders FETCH FIRST 3 ROWS ONLY')",
+    "return rows('SELECT coalesce(MAX(id), 0) FROM orders')",
+    "return rows('SELECT region, count(*) FROM orders GROUP BY 1')",
+    "return rows('WITH t AS (SELECT * FROM orders LIMIT 5) SELECT * FROM t')",
+    "return rows('SELECT DISTINCT region FROM orders')",
+    "return rows('SELECT * FROM orders WHERE id = %s')",
+    "return rows('SELECT table_name FROM information_schema.tables')",
+    "return rows('SHOW TABLES')",
+    "return rows('SELECT now()')",
+    "return PostgresHook().get_first('SELECT * FROM orders')",
+    "for row in rows():\n    return dict(zip(params['names'], row))",
+    "total = 0\nfor row in rows():\n    total += row[1]\nreturn total",
+    "n = {}\nfor row in rows():\n    n[row[0]] = n.get(row[0], 0) + 1\nreturn n",
+    CURSOR + "cursor.execute('SELECT * FROM orders')\nreturn cursor.fetchone()",
+    CURSOR + "cursor.execute('SELECT * FROM orders')\nreturn cursor.rowcount",
+    CURSOR + "cursor.execute('SELECT * FROM a')\ncursor.execute('SELECT count(*) FROM b')\n"
+    "found = cursor.fetchall()\ncursor.execute('SELECT * FROM c')\nreturn found",
+    "return sqlalchemy.orm.Session().query(params['model']).limit(5).all()",
+    "return bigquery.Client().query('SELECT * FROM d.t').job_id",
+    "return get().status_code",
+    "return get().json()['id']",
+    "return get().json().get('next')",
+    "return [order['id'] for order in get().json()]",
+    "return get('health').json()",
+    "return get(f'orders/{params[0]}').json()",
+    "return get(params={'limit': 10}).json()",
+    "return requests.post('https://example.com/jobs', json={}).json()",
+    "return GCSHook().download('lake', 'orders.csv', filename='/data/orders.csv')",
+    "return json.loads(S3Hook().read_key('state.json', 'lake'))",
+    "return yaml.safe_load(S3Hook().read_key(params['key']))",
+    "return open('/data/last_run.txt').read()",
+    "return open('/data/day.txt').read().strip()",
+    "return open(params['path']).read()",
+    "return open('/data/orders.csv').readline()",
+    "return open('/data/orders.csv').read(100)",
+    "return json.load(open('/data/config.json'))",
+    "return hashlib.md5(get().content).hexdigest()",
+    "return S3Hook().list_keys('lake')",
+    "return params['anything']",
+    "return 'x' * 40_000",
+    "return list(range(1000))",
+    "loop = []\nloop.append(loop)\nreturn loop",
+]
+
+
+@pytest.mark.parametrize("body", LARGE)
+def test_large(body):
+    assert len(lint(dag_of([body], PRELUDE), RULE).findings) == 1
+
+
+@pytest.mark.parametrize("body", SMALL)
+def test_small(body):
+    check(RULE, dag_of([body], PRELUDE))
+
+
+def test_names_the_source_and_the_remedy():
+    linted = lint(dag_of(["return json.dumps(rows())"], PRELUDE), RULE)
+    found = linted.only
+    assert found.message == "a whole query result, from `get_records`, is returned through XCom"
+    assert linted.marked(found) == "json.dumps(rows())"
+    assert "PostgresHook().get_records(sql)" in map(linted.marked, found.related)
+    assert "do_xcom_push=False" in found.help
+
+
+@pytest.mark.parametrize("version", ["2", "3"])
+def test_only_results_that_are_pushed_count(version):
+    code = """
+        class Export(BaseOperator):
+            def execute(self, context):
+                return rows()  # expect: oversized-xcom
+        class Count(PythonOperator):
+            def execute(self, context):
+                return len(self.python_callable())
+        def classic():
+            return rows()  # expect: oversized-xcom
+        def unpushed():
+            return rows()
+        @task.sensor
+        def wait():
+            return PokeReturnValue(True, rows())  # expect: oversized-xcom
+        Export(task_id="a")
+        Count(task_id="b", python_callable=unpushed)
+        PythonOperator(task_id="c", python_callable=classic)
+        PythonOperator(task_id="d", python_callable=unpushed, do_xcom_push=False)
+        PythonOperator(task_id="e", python_callable=print, on_success_callback=lambda c: rows())
+        task.branch(unpushed)()
+        task.sensor(unpushed)()
+        task(unpushed, default_args={"do_xcom_push": False})()
+        wait()
+    """
+    check(RULE, in_dag(code, PRELUDE), version=version)
+
+
+def test_default_args_do_not_stop_an_explicit_push():
+    code = """
+        @task
+        def extract(ti=None):
+            ti.xcom_push("rows", rows())  # expect: oversized-xcom
+            return rows()
+        extract()
+    """
+    check(RULE, in_dag(code, PRELUDE, "default_args={'do_xcom_push': False}"))
+
+
+def test_data_is_followed_from_task_to_task():
+    code = """
+        @task
+        def extract():
+            return frame()  # expect: oversized-xcom
+        @task
+        def clean(orders):
+            return orders.dropna()  # expect: oversized-xcom
+        @task
+        def again(ti=None):
+            return ti.xcom_pull(task_ids="clean")  # expect: oversized-xcom
+        @task
+        def count(orders):
+            return len(orders)
+        count(clean(extract())) >> again()
+    """
+    check(RULE, in_dag(code, PRELUDE))
+
+
+def test_ids_to_map_over_are_references():
+    code = """
+        @task
+        def ids():
+            return [row[0] for row in rows()]
+        task(print).expand(x=ids())
+    """
+    check(RULE, in_dag(code, PRELUDE))
+
+
+def test_files_in_the_repository_are_judged_by_their_content():
+    bodies = [
+        "return pd.read_csv(Path(__file__).parent / 'regions.csv')",
+        "return rows((Path(__file__).parent / 'top.sql').read_text())",
+        "return rows(open(Path(__file__).parent / 'all.sql').read())  # expect: oversized-xcom",
+    ]
+    files = {
+        "dags/example.py": dag_of(bodies, PRELUDE),
+        "dags/regions.csv": "id,name\n1,north\n",
+        "dags/top.sql": "SELECT * FROM orders LIMIT 3",
+        "dags/all.sql": "SELECT * FROM orders",
+    }
+    check(RULE, files)
+
+
+def test_the_limit_can_be_set():
+    source = dag_of(["return 'x' * 3000"])
+    linted = lint(source, RULE, settings="rules: {oversized-xcom: {max-kilobytes: 1}}")
+    assert linted.only.message == "at least 2 KB is returned through XCom; the limit is 1 KB"
+
+
+@pytest.mark.parametrize(
+    ("backend", "count"), [("store.S3Backend", 0), ("airflow.models.xcom.BaseXCom", 1)]
+)
+def test_a_custom_backend_silences_it(backend, count):
+    files = {
+        "dags/example.py": dag_of(["return rows()"], PRELUDE),
+        "airflow.cfg": f"[core]\nxcom_backend = {backend}\n",
+    }
+    assert len(lint(files, RULE).findings) == count
