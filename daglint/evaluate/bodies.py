@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
 
+import libcst as cst
+
 from daglint.evaluate import limits
 from daglint.evaluate.airflow import task_context
 from daglint.evaluate.machine import ExhaustedError, Frame, Machine, Managed, RaisedError
@@ -18,6 +20,9 @@ from daglint.model.place import Site
 from daglint.model.run import Reach
 from daglint.model.values import Arguments, Unknown, Value
 
+_OVERHEAD = 4  # steps that any body is worth
+_ANNOTATED_TYPES = {"list": "list", "List": "list", "tuple": "tuple", "Tuple": "tuple"}
+
 Invocation = Callable[[bool], object]
 """Calls the callable: with the arguments known for it if given True, else with unknown ones."""
 
@@ -26,7 +31,7 @@ class Runner:
     def __init__(self, m: Machine) -> None:
         self.m = m
         self._bodies: dict[Hashable, Body] = {}
-        self._variants: Counter[Hashable] = Counter()
+        self._spent: Counter[Hashable] = Counter()
         self._steps = limits.FILE_STEPS
 
     def run(
@@ -39,17 +44,18 @@ class Runner:
     ) -> Body:
         """The body for a call. Calls of one `shape` share it if they agree on what is `known`.
 
-        Once a function has been run in enough variants, further calls share a general one.
+        Once enough steps have gone into one function's variants, further calls share a general one.
         """
         exact = (function.node, shape, known) in self._bodies
-        if not exact and self._variants[function.node] >= limits.BODY_VARIANTS:
+        if not exact and self._spent[function.node] >= limits.VARIANT_STEPS:
             known = None
         key = (function.node, shape, known)
         if key not in self._bodies:
-            self._variants[function.node] += 1
+            before = self._steps
             self._bodies[key] = self._evaluate(
                 function, reach, lambda: invocation(known is not None)
             )
+            self._spent[function.node] += max(before - self._steps, _OVERHEAD)
         return self._bodies[key]
 
     def _evaluate(self, function: Function, reach: Reach, action: Callable[[], object]) -> Body:
@@ -81,9 +87,9 @@ class Runner:
 
 def _call_blindly(m: Machine, function: Function) -> None:
     site = function.site
+    parameters = functions.named_parameters(function.node)
     keywords = {
-        (name := parameter.name.value): task_context.by_convention(name, Site(site.file, parameter))
-        for parameter in functions.named_parameters(function.node)
+        each.name.value: _unknown_argument(Site(site.file, each), each) for each in parameters
     }
     receiver = None if function.owner is None else _receiver(m, function, function.owner)
     if receiver is not None and keywords:
@@ -91,6 +97,13 @@ def _call_blindly(m: Machine, function: Function) -> None:
     positional = [] if receiver is None else [receiver]
     more = task_context.context(site, unknown(site))
     calls.call(m, function, Arguments(positional, keywords, {}, unknown(site), more), site)
+
+
+def _unknown_argument(site: Site, parameter: cst.Param) -> Value:
+    value = task_context.by_convention(parameter.name.value, site)
+    if isinstance(value, Unknown) and parameter.default is None:
+        value.type = _ANNOTATED_TYPES.get(functions.annotated_name(parameter.annotation))
+    return value
 
 
 def _receiver(m: Machine, function: Function, owner: Class) -> Value | None:

@@ -54,24 +54,25 @@ class Evaluator:
         """Drop the shared loads of these files, and of all that import them."""
         self._journal.next_file()
         changed = set(paths)
-        if any(not path.endswith(".py") for path in changed):
-            changed |= {loaded.path for loaded in self._shared.values()}
+        changes_data = any(not path.endswith(".py") for path in changed)
         stale: dict[Loaded, bool] = {}
-
-        def is_stale(loaded: Loaded) -> bool:
-            if loaded not in stale:
-                own = loaded.path in changed or not changed.isdisjoint(loaded.unparsed)
-                stale[loaded] = own or any(map(is_stale, loaded.imports))
-            return stale[loaded]
-
-        for key in [key for key, loaded in self._shared.items() if is_stale(loaded)]:
-            del self._shared[key]
-        self._journal.shared -= {loaded.trace for loaded, dropped in stale.items() if dropped}
-        imported = {
-            found.file
-            for table in self._summaries.values()
-            for each in table.values()
-            for found in each.imports
-        }
-        if any(stale.values()) or not changed.isdisjoint(imported):
+        for key, variants in list(self._shared.items()):
+            for loaded in variants:
+                behind = _with_imports(loaded)
+                touched = {path for each in behind for path in (each.path, *each.unparsed)}
+                stale[loaded] = changes_data or not changed.isdisjoint(touched)
+            self._shared[key] = [loaded for loaded in variants if not stale[loaded]]
+        dropped = [each for loaded in stale if stale[loaded] for each in (loaded, *loaded.cycle)]
+        self._journal.shared -= {each.trace for each in dropped}
+        summaries = (each for table in self._summaries.values() for each in table.values())
+        if dropped or any(found.file in changed for each in summaries for found in each.imports):
             self._summaries.clear()
+
+
+def _with_imports(loaded: Loaded) -> set[Loaded]:
+    found, pending = {loaded}, [loaded]
+    while pending:
+        new = pending.pop().imports.keys() - found
+        found |= new
+        pending += new
+    return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import string
 import sys
 from collections.abc import Iterable
@@ -47,6 +48,7 @@ _PASSIVE = frozenset(
 )
 _QUIET = ("logging.", "builtins.print", "warnings.", "loguru.", "structlog.")
 _WRITERS = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove"})
+_BUILDING_WORDS = re.compile("task|dag|operator|sensor|group|build|create|make|add|gen|unresolved")
 _MUTATORS = ("random.shuffle", "heapq.", "bisect.insort")
 
 
@@ -154,15 +156,18 @@ def unknown_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site) 
     if is_passive(callee.name) and not callee.name.startswith(_MUTATORS):
         for value in values:
             m.use(value, "argument", site, callee.name)
+    elif is_airflow(callee.name) and m.loading:
+        for value in values:  # as for a notifier: Airflow keeps a task's result for later
+            if isinstance(value, XComArg):
+                m.use(value, "argument", site, callee.name)
+            else:
+                hand_away(m, [value], site, callee.name)
     else:
+        is_foreign = _may_build(callee)
         hand_away(
-            m,
-            values,
-            site,
-            callee.name,
-            changes=_may_build(callee) or callee.name.startswith(_MUTATORS),
+            m, values, site, callee.name, changes=is_foreign or callee.name.startswith(_MUTATORS)
         )
-        if m.loading and m.managed.dags and _may_build(callee):
+        if is_foreign and m.loading and m.managed.dags and _is_meant_to_build(m, callee):
             m.gap(site, "this call leaves the project, and may create tasks")
     if not m.loading and callee.info is None:
         _run_callables(m, values, site)
@@ -180,6 +185,12 @@ def _may_build(callee: Unknown) -> bool:
     return not (
         is_class or is_airflow(name) or is_passive(name) or name.startswith(task_context.CONTEXT)
     )
+
+
+def _is_meant_to_build(m: Machine, callee: Unknown) -> bool:
+    """Beside the tasks any call might add more; in a distant helper, its name must say so."""
+    beside_tasks = m.frame.file is m.managed.dags[-1].site.file or m.frame.file is m.run.file
+    return beside_tasks or callee.op != "name" or _BUILDING_WORDS.search(callee.name) is not None
 
 
 def _run_callables(m: Machine, values: list[Value], site: Site) -> None:

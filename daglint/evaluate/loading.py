@@ -22,7 +22,10 @@ if TYPE_CHECKING:
     from daglint.project import FoundModule
 
 Roots = tuple[str, ...]
+Asked = dict[tuple[str, tuple[str, ...]], "FoundModule | None"]
+"""Where each absolute import was found. Code loads alike wherever these answers hold."""
 _MOST_NESTED_IMPORTS = 200
+_MOST_VARIANTS = 8
 
 
 @dataclass(slots=True, eq=False)
@@ -34,6 +37,9 @@ class Loaded:
     trace: Trace
     roots: Roots  # where imports were looked for when it began
     roots_after: Roots = ()
+    asked: Asked = field(default_factory=dict)
+    awaits: Loaded | None = None  # the outermost unfinished module that it imports, in a cycle
+    cycle: list[Loaded] = field(default_factory=list)  # those that await it
     imports: dict[Loaded, tuple[Step, Context]] = field(default_factory=dict)
     unparsed: list[str] = field(default_factory=list)
     inputs: Any = None
@@ -43,7 +49,8 @@ class Loaded:
     done: bool = False
 
 
-SharedModules = dict[tuple[str, Roots, object], Loaded]
+SharedModules = dict[tuple[str, object], list[Loaded]]
+"""By path and Airflow version: the loads that differ in how their imports resolved."""
 
 
 class Loader:
@@ -75,10 +82,22 @@ class Loader:
     def absolute(self, dotted: str, names: tuple[str, ...], site: Site) -> list[Module] | None:
         """The packages down to a module, as far as they exist; None for an installed one."""
         found = self.m.workspace.find_package(dotted, names, self.roots)
+        asker = self._importer() or next(reversed(self.m.summaries.making), None)
+        if asker is not None:
+            asker.asked[dotted, names] = found
         if found is None:
             return None
         top, *rest = dotted.split(".")
         return self._descend(self.load(found, top, site), rest, site)
+
+    def resolves_alike(self, asked: Asked) -> bool:
+        find = self.m.workspace.find_package
+        return all(find(*question, self.roots) == found for question, found in asked.items())
+
+    def _importer(self) -> Loaded | None:
+        """The module whose top level is running, unless a body is."""
+        is_loading = self.running and self.m.context.trace is self.running[-1].trace
+        return self.running[-1] if is_loading else None
 
     def relative(self, level: int, dotted: str, site: Site) -> Module | None:
         folder = site.file.path
@@ -141,37 +160,61 @@ class Loader:
         return Reach(m.when, step, m.context if m.context.trace in m.run.traces else None)
 
     def _depend_on(self, loaded: Loaded, step: Step) -> None:
-        m = self.m
-        m.watching |= loaded.watching
-        if not self.running or m.context.trace is not self.running[-1].trace:
+        self.m.watching |= loaded.watching
+        importer = self._importer()
+        if importer is None:
             return
-        importer = self.running[-1]
-        importer.imports.setdefault(loaded, (step, m.context))
-        importer.shareable &= (
-            loaded.done and loaded.shareable and loaded.roots in (self.roots, importer.roots)
-        )
+        importer.imports.setdefault(loaded, (step, self.m.context))
+        importer.shareable &= loaded.shareable
+        awaited = {importer.awaits, loaded.awaits if loaded.done else loaded}
+        importer.awaits = next((each for each in self.running[:-1] if each in awaited), None)
 
-    def _key(self, path: str) -> tuple[str, Roots, object]:
-        return path, self.roots, self.m.catalog.version
+    def _key(self, path: str) -> tuple[str, object]:
+        return path, self.m.catalog.version
 
     def _reuse(self, path: str, step: Step) -> Loaded | None:
         """Adopt an earlier file's load of the module, if loading it afresh would do the same."""
-        m = self.m
-        loaded = self.shared.get(self._key(path)) if m.journal.pristine else None
-        if loaded is None:
-            return None
+        for loaded in self.shared.get(self._key(path), ()) if self.m.journal.pristine else ():
+            adopted = self._adoptable(loaded, self._reach(step))
+            if adopted is not None:
+                self._adopt(adopted)
+                if loaded.roots_after != loaded.roots:
+                    self.roots = loaded.roots_after
+                return loaded
+        return None
+
+    def _adoptable(self, loaded: Loaded, reach: Reach) -> dict[Loaded, Reach] | None:
+        """The load and those behind it that this run lacks; None if one does not fit."""
         adopted: dict[Loaded, Reach] = {}
-        pending = [(loaded, self._reach(step))]
+        pending = [(loaded, reach)]
+        same_roots = loaded.roots == self.roots
+        if not same_roots and loaded.roots_after != loaded.roots:
+            return None
         while pending:
             each, reach = pending.pop()
             present = self.modules.get(each.path)
             if present is not None and present is not each:
                 return None
-            if present is None and each not in adopted:
-                adopted[each] = reach
-                pending += [
-                    (one, Reach(m.when, *via)) for one, via in reversed(each.imports.items())
-                ]
+            if present is not None or each in adopted:
+                continue
+            edits_roots = each.roots_after != each.roots
+            if (
+                edits_roots
+                and loaded.roots_after == loaded.roots
+                and each.roots_after != self.roots
+            ):
+                return None
+            fits = same_roots and (each.roots == self.roots or loaded.roots_after != loaded.roots)
+            if not fits and not self.resolves_alike(each.asked):
+                return None
+            adopted[each] = reach
+            pending += [
+                (one, Reach(reach.when, *via)) for one, via in reversed(each.imports.items())
+            ]
+        return adopted
+
+    def _adopt(self, adopted: dict[Loaded, Reach]) -> None:
+        m = self.m
         for each, reach in adopted.items():
             self.modules[each.path] = each
             self.steps += each.steps
@@ -179,12 +222,10 @@ class Loader:
             for imported in (each.path, *each.unparsed):
                 m.run.imported.setdefault(imported, m.when)
             m.workspace.replay(each.inputs)
-        self.roots = loaded.roots_after
-        return loaded
 
     def _evaluate(self, file: Document, name: str, folders: Roots, step: Step) -> Loaded:
         m = self.m
-        key, built = self._key(file.path), m.built
+        built = m.built
         reach, own_name = self._reach(step), Text(Site(file, file.tree), name, (), "__name__")
         with m.apart():
             loaded = self._begin(file, own_name, folders, reach)
@@ -194,10 +235,21 @@ class Loader:
                 self._execute(loaded)
             loaded.watching = m.watching
         loaded.shareable &= m.built == built and m.journal.pristine
-        if loaded.shareable:
-            m.journal.shared.add(loaded.trace)
-            self.shared[key] = loaded
+        if loaded.awaits is not None:
+            loaded.awaits.cycle += [loaded, *loaded.cycle]
+        else:
+            self._share(loaded)
         return loaded
+
+    def _share(self, loaded: Loaded) -> None:
+        """Modules that import each other are shared together, through the first of them."""
+        for member in (loaded, *loaded.cycle):
+            member.shareable, member.awaits = loaded.shareable, None
+            if loaded.shareable:
+                self.m.journal.shared.add(member.trace)
+        if loaded.shareable:
+            variants = self.shared.setdefault(self._key(loaded.path), [])
+            variants[:] = [loaded, *variants[: _MOST_VARIANTS - 1]]
 
     def _begin(self, file: Document, name: Text, folders: Roots, reach: Reach) -> Loaded:
         m, site = self.m, Site(file, file.tree)

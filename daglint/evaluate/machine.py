@@ -103,7 +103,7 @@ Handler = TypeVar("Handler")
 
 _TRACE_STATE = (
     *("frame", "frames", "loops", "context", "steps"),
-    *("loading", "watching", "sweeping", "doubts", "writes"),
+    *("loading", "watching", "sweeping", "doubts", "writes", "idle_calls"),
 )
 _DATA = frozenset({Text, Unknown, Either, SequenceValue, Mapping, FilePath, Instance, Partial})
 
@@ -139,6 +139,7 @@ class Machine:
         self.doubts = 0  # counts operations that might raise; a `try` looks at its growth
         self.built = 0  # counts DAGs, groups and tasks
         self.writes = 0  # counts changes to containers that are not known
+        self.idle_calls: dict[Function, int] = {}  # remote ones that built and fetched nothing
         self.frames: list[Frame] = []
         self.loops: list[Loop] = []
         self.managed = Managed()
@@ -218,6 +219,7 @@ class Machine:
         self.frame = frame
         self.frames = [frame]
         self.loops = []
+        self.idle_calls = {}
         self.steps = steps
 
     @contextmanager

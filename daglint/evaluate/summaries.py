@@ -27,6 +27,8 @@ from daglint.model.effects import (
     Gap,
     Lookup,
     LoopVariableRead,
+    Raise,
+    Trace,
     Use,
     XComPull,
     XComPush,
@@ -47,11 +49,15 @@ from daglint.model.values import (
 )
 
 if TYPE_CHECKING:
+    from daglint.evaluate.loading import Asked
     from daglint.project import FoundModule, Inputs
 
 _DATA = (Const, Text, Unknown, Sequence, Mapping, FilePath, Either, Instance)
 _OWN_CALLS = 2  # calls of one of the file's own functions that are followed before summarising
-_SMALL = 12  # steps; such a function is as quick to run as to refit
+_SMALL = 8  # steps; such a function is as quick to run as to refit
+_ROUGH_RUNS = 3  # calls of one function in one body that are followed although it has a summary
+_RUNS_THAT_MATTER = 100
+_MOST_RAISES = 5
 
 
 @dataclass(slots=True, eq=False)
@@ -60,8 +66,10 @@ class Summary:
     result: Value | None = None  # None if it always raises
     effects: dict[Effect, Effect] = field(default_factory=dict)  # by the original, if copied
     imports: dict[FoundModule, tuple[str, Site]] = field(default_factory=dict)
+    asked: Asked = field(default_factory=dict)
     inputs: Inputs = field(default_factory=dict)
-    usable: bool = False  # its arguments do not matter
+    depends: bool = False  # its arguments bear on an XCom, a Variable or a connection
+    rough: bool = False  # running the function would show more, or be as quick
     branches: bool = False  # it can return different things, perhaps by a flag
     writes: bool = False  # it may change a container that it was given
     complete: bool = True
@@ -78,6 +86,7 @@ class Summaries:
         self._shared = shared
         self._own: SharedSummaries = {}
         self._calls: Counter[Function] = Counter()
+        self._runs: Counter[tuple[Trace, Function]] = Counter()
         self._pending: dict[Function, int] = {}
         self._copied: dict[Body, dict[Effect, Effect]] = {}
         self._replayed: set[Summary] = set()
@@ -102,17 +111,27 @@ class Summaries:
             return unknown(site, *bound.values())
         summary = self._find(function, bound)
         self._replay(summary)
-        if not summary.usable or (summary.branches and any(map(_is_flag, bound.values()))):
-            return None
+        rough = summary.rough or (summary.branches and any(map(_is_flag, bound.values())))
+        if summary.depends or rough:
+            self._runs[m.context.trace, function] += 1
+            limit = _RUNS_THAT_MATTER if summary.depends else _ROUGH_RUNS
+            if self._runs[m.context.trace, function] <= limit:
+                return None
         return self._apply(summary, function, bound, site)
 
     def _find(self, function: Function, bound: dict[str, Value]) -> Summary:
         m = self.m
-        shape = (m.loader.roots, *map(_shape, bound.values()))
+        shape = tuple(map(_shape, bound.values()))
         lasting = function.born.trace in m.journal.shared and not m.journal.tainted
         summary = self._own.get(function, {}).get(shape)
         if summary is None and lasting:
             summary = self._shared.get(function, {}).get(shape)
+            if (
+                summary
+                and summary not in self._replayed
+                and not m.loader.resolves_alike(summary.asked)
+            ):
+                summary = None
         if summary is None:
             summary = self._make(function, bound, lasting)
             table = self._shared if summary.lasting else self._own
@@ -148,8 +167,11 @@ class Summaries:
         originals = {copy: original for original, copy in self._copied.pop(trace, {}).items()}
         notable = _notable(trace)
         summary.effects = {originals.get(effect, effect): effect for effect in notable}
-        summary.usable = not (is_small or has_side_effects or _depends(trace, notable, summary))
-        summary.complete = trace.complete and not trace.of(Gap)
+        summary.rough, summary.depends = (
+            is_small or has_side_effects,
+            _depends(trace, notable, summary),
+        )
+        summary.complete = trace.complete and not (trace.of(Gap) or trace.of(XComPush))
         summary.branches = sum(not is_none(each) for each in options(summary.result)) > 1
         return summary
 
@@ -158,6 +180,7 @@ class Summaries:
         m = self.m
         for outer in self.making[-1:]:
             outer.lasting &= summary.lasting
+            outer.asked |= summary.asked
         if self.making or summary not in self._replayed:
             self._replayed.add(summary)
             m.workspace.replay(summary.inputs)
@@ -241,6 +264,7 @@ def _is_airflows(value: Value) -> bool:
 def _notable(trace: Body) -> list[Effect]:
     """The effects that concern the task. The rest show in the run of the function's own file."""
     found: list[Effect] = [*trace.of(Lookup), *trace.of(ContextRead), *trace.of(LoopVariableRead)]
+    found += trace.of(Raise)[:_MOST_RAISES]
     fetched = {lookup.value for lookup in trace.of(Lookup)}
     for call in trace.of(Call):
         given = call.value.arguments.values()

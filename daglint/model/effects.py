@@ -68,6 +68,13 @@ class Return(Effect):
 
 
 @dataclass(slots=True, eq=False, repr=False)
+class Raise(Effect):
+    """A body reaches a `raise`, or an `assert` that may fail. `kind` is a class name, or `?`."""
+
+    kind: str
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class LoopVariableRead(Effect):
     """A body reads a name that a loop rebound while loading, and gets its last `value`."""
 

@@ -6,6 +6,7 @@ from daglint.evaluate.machine import Machine
 from daglint.evaluate.python import containers, logic
 from daglint.model.class_info import ClassInfo
 from daglint.model.dags import Built, Dag
+from daglint.model.effects import Gap
 from daglint.model.objects import Instance, Module
 from daglint.model.place import Site
 from daglint.model.queries import is_none, native, options, text_of
@@ -114,4 +115,5 @@ def finish(m: Machine, module: Module) -> None:
         ):
             subdag.registered = task.dag and task.dag.registered
     for dag in m.run.dags:
-        dag.gaps = list({gap.site: gap for gap in reversed(dag.gaps)}.values())[::-1]
+        first: dict[Site, Gap] = {}
+        dag.gaps = [gap for gap in dag.gaps if first.setdefault(gap.site, gap) is gap]

@@ -11,7 +11,7 @@ from daglint.evaluate import bodies, external
 from daglint.evaluate.airflow import dags, groups, operator_classes, tasks, wiring
 from daglint.evaluate.machine import Machine
 from daglint.evaluate.make import combine, keyword_mapping, named, unknown
-from daglint.evaluate.python import attributes, calls, classes, functions, imports
+from daglint.evaluate.python import attributes, calls, classes, functions
 from daglint.model.dags import Factory, Task, XComArg
 from daglint.model.effects import Definition
 from daglint.model.objects import Class, Function, Partial
@@ -249,10 +249,7 @@ def _returns_mapping(function: Value) -> bool | None:
     annotation = function.node.returns if isinstance(function.node, cst.FunctionDef) else None
     if annotation is None:
         return False
-    node = annotation.annotation
-    name = imports.dotted_name(node.value if isinstance(node, cst.Subscript) else node).rpartition(
-        "."
-    )[2]
+    name = functions.annotated_name(annotation)
     return True if name in _MAPPING_TYPES else False if name in _PLAIN_TYPES else None
 
 

@@ -70,7 +70,11 @@ def _at_run_time(m: Machine, value: Value, exact: bool, depth: int = 0) -> Value
         case Text(text=str(text)) if "{{" not in text and "{%" not in text:
             return value
         case Text():
-            return unknown(value.site)
+            pieces = tuple(
+                each if text_of(each) is not None else unknown(each.site) for each in value.pieces
+            )
+            template = value if value.text is not None else Text(value.site, None, pieces)
+            return Unknown(value.site, name="<rendered>", arguments=Arguments([template]))
         case Sequence(open=False) if len(value.items) <= _WIDEST_ARGUMENT:
             items = [_at_run_time(m, item, exact, depth + 1) for item in value.items]
             return Sequence(value.site, value.kind, items, m.context)

@@ -172,16 +172,19 @@ def link(m: Machine, subject: Value, other: Value, site: Site, *, upstream: bool
 
 def shift(m: Machine, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
     sides = [native(option) for side in (left, right) for option in options(side)]
-    if not any(isinstance(side, (*_NODES, Sequence, Factory, Dag)) for side in sides):
+    is_list = any(getattr(side, "type", None) in ("list", "tuple") for side in sides)
+    if not is_list and not any(
+        isinstance(side, (*_NODES, Sequence, Factory, Dag)) for side in sides
+    ):
         if m.loading and all(not isinstance(side, Const) for side in sides):
             _nodes(m, left, site, [right])
         return None
+    _record(m, symbol, [left, right], site)
     for dag, other in ((native(left), right), (native(right), left)):
         if isinstance(dag, Dag):  # as Airflow 1 allowed
             for task in tasks_of(other):
                 tasks.adopt(m, dag, task)
             return right
-    _record(m, symbol, [left, right], site)
     link(m, left, right, site, upstream=symbol == "<<")
     return right
 

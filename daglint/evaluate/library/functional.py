@@ -15,7 +15,15 @@ from daglint.model.place import Site
 from daglint.model.queries import text_of
 from daglint.model.values import Arguments, Mapping, Unknown, Value
 
-_OPERATORS = {"rshift": ">>", "lshift": "<<", "add": "+", "or_": "|", "and_": "&"}
+_OPERATORS = {
+    "rshift": ">>",
+    "lshift": "<<",
+    "add": "+",
+    "concat": "+",
+    "iadd": "+",
+    "or_": "|",
+    "and_": "&",
+}
 _DESCRIPTORS: dict[str, Any] = {
     "builtins.property": "property",
     "builtins.staticmethod": "staticmethod",

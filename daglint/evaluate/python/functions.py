@@ -11,9 +11,9 @@ from daglint.evaluate.airflow import operator_classes, task_context
 from daglint.evaluate.library import functional
 from daglint.evaluate.machine import EXPRESSIONS, STATEMENTS, Frame, Machine, registers
 from daglint.evaluate.make import derived, join, keyword_mapping, unknown
-from daglint.evaluate.python import calls, names
+from daglint.evaluate.python import calls, imports, names
 from daglint.model.context import Context, Step
-from daglint.model.effects import Mismatch, Return
+from daglint.model.effects import Lookup, Mismatch, Return
 from daglint.model.objects import Function, Scope
 from daglint.model.place import Site
 from daglint.model.values import Arguments, Const, Unknown, Value
@@ -23,6 +23,16 @@ from daglint.model.values import Sequence as SequenceValue
 def named_parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:
     params = node.params
     return [*params.posonly_params, *params.params, *params.kwonly_params]
+
+
+def annotated_name(annotation: cst.Annotation | None) -> str:
+    """The outermost type that an annotation names: `List` for `typing.List[str]`."""
+    if annotation is None:
+        return ""
+    node = annotation.annotation
+    return imports.dotted_name(node.value if isinstance(node, cst.Subscript) else node).rpartition(
+        "."
+    )[2]
 
 
 def _function(m: Machine, node: cst.FunctionDef | cst.Lambda, name: str) -> Function:
@@ -135,7 +145,14 @@ def invoke(
             return summarised
     if not m.summaries.making and not (is_nested and m.sweeping):
         m.executed.add(id(function.node))
-    return execute(m, function, bound, site, on_yield)
+    if not _is_remote(m):
+        return execute(m, function, bound, site, on_yield)
+    lookups = m.context.trace.effects[Lookup]
+    before = m.built, len(lookups)
+    result = execute(m, function, bound, site, on_yield)
+    if before == (m.built, len(lookups)):
+        m.idle_calls[function] = m.idle_calls.get(function, 0) + 1
+    return result
 
 
 def execute(
@@ -186,12 +203,19 @@ def _is_cut_off(m: Machine, function: Function, site: Site) -> bool:
             isinstance(node, cst.FunctionDef) and len(node.body.body) > limits.SWEEP_STATEMENTS
         )
         return depth > limits.SWEEP_DEPTH or (depth > 1 and is_long)
+    if m.idle_calls.get(function, 0) > limits.IDLE_CALLS and _is_remote(m):
+        return True
     too_deep = depth > limits.CALL_DEPTH
     if not too_deep and not _recurses_blindly(m, function, m.frames):
         return False
     reason = "calls nest too deeply" if too_deep else "recursion to an unknown depth"
     m.gap(site, reason, *m.run.dags, limit=too_deep)
     return True
+
+
+def _is_remote(m: Machine) -> bool:
+    """Whether a load has got here only through several unknown conditions."""
+    return m.loading and len(m.context.guard) >= limits.REMOTE_GUARDS
 
 
 def _recurses_blindly(m: Machine, function: Function, frames: Iterable[Frame]) -> bool:

@@ -12,7 +12,7 @@ from daglint.model.effects import How
 from daglint.model.objects import Class, Instance
 from daglint.model.place import Site
 from daglint.model.queries import native
-from daglint.model.values import Const, Either, Mapping, Sequence, Text, Value
+from daglint.model.values import Const, Either, Mapping, Sequence, Text, Unknown, Value
 
 
 def range_length(span: range) -> int:
@@ -67,10 +67,13 @@ def passes(m: Machine, value: Value, site: Site) -> Sequence:
     if not source.open and len(items) <= m.unroll_limit:
         return Sequence(site, "view", items.copy(), m.context)
     size = source.size if source.open else len(items)
-    if len(items) > limits.BODY_UNROLL and not (m.loading and size is None):
+    vague = [item for item in items if isinstance(item, Unknown)]
+    if len(vague) > 1:
+        items = [*(item for item in items if not isinstance(item, Unknown)), join(site, vague)]
+    nesting = sum(choice.kind == "loop" for choice, _ in m.context.guard)
+    too_many = len(items) > m.unroll_limit or nesting >= limits.SAMPLE_NESTING
+    if len(items) > 1 and (size is not None or too_many):
         items = [join(site, items[: limits.OPTIONS + 1])]
-    elif size is not None and len(items) > 1:
-        items = [join(site, items)]
     return Sequence(site, "view", items.copy(), m.context, True, source.inputs, size)
 
 

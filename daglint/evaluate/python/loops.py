@@ -7,6 +7,7 @@ from functools import partial
 
 import libcst as cst
 
+from daglint.evaluate import limits
 from daglint.evaluate.machine import STATEMENTS, Flow, Loop, Machine, registers
 from daglint.evaluate.make import join, unknown
 from daglint.evaluate.python import assignment, expressions, iteration
@@ -33,16 +34,21 @@ def _for(m: Machine, node: cst.For) -> Flow | None:
     site = m.site(node.iter)
     source = iteration.passes(m, m.eval(node.iter), site)
     loop = Loop(m.frame.scope, assignment.assigned_names(node.target, node.body))
-    if source.open:
-        _widen(loop, site)
-    passes = (
-        (
-            Choice(site, "loop", source.size) if source.open else None,
-            partial(assignment.assign, m, node.target, item),
-        )
-        for item in source.items
-    )
-    return _run(m, node, loop, passes, site)
+    allowance = m.steps - limits.BODY_LOOP_STEPS
+
+    def passes() -> Iterator[Pass]:
+        if source.open:
+            _widen(loop, site)
+        for index, item in enumerate(source.items):
+            if not m.loading and m.steps < allowance:
+                _widen(loop, site)
+                rest = join(site, source.items[index:])
+                yield Choice(site, "loop"), partial(assignment.assign, m, node.target, rest)
+                return
+            choice = Choice(site, "loop", source.size) if source.open else None
+            yield choice, partial(assignment.assign, m, node.target, item)
+
+    return _run(m, node, loop, passes(), site)
 
 
 @registers(STATEMENTS, cst.While)

@@ -10,6 +10,7 @@ from daglint.evaluate.machine import STATEMENTS, Flow, Machine, RaisedError, reg
 from daglint.evaluate.make import join, unknown
 from daglint.evaluate.python import expressions, logic, names
 from daglint.evaluate.python.branching import explore
+from daglint.model.effects import Raise
 from daglint.model.objects import Class, Instance
 from daglint.model.queries import is_none
 from daglint.model.values import Const, Either, Unknown, Value
@@ -43,6 +44,7 @@ def _expression(m: Machine, node: cst.Expr) -> None:
 def _assert(m: Machine, node: cst.Assert) -> None:
     if expressions.test(m, node.test) is not True:
         m.doubts += 1
+        m.record(Raise(m.site(node), m.context, "AssertionError"))
 
 
 @registers(STATEMENTS, cst.Return)
@@ -55,7 +57,9 @@ def _return(m: Machine, node: cst.Return) -> Flow:
 
 @registers(STATEMENTS, cst.Raise)
 def _raise(m: Machine, node: cst.Raise) -> None:
-    raise RaisedError(ANY_EXCEPTION if node.exc is None else exception_name(m.eval(node.exc)))
+    kind = ANY_EXCEPTION if node.exc is None else exception_name(m.eval(node.exc))
+    m.record(Raise(m.site(node), m.context, kind))
+    raise RaisedError(kind)
 
 
 def exception_name(value: Value) -> str:

@@ -75,7 +75,9 @@ class _Collector:
     def _template(self, text: str, source: Text | TextFile, syntax: Syntax) -> Template | None:
         if not syntax.occurs_in(text):
             return None
-        origin = tuple(piece.site for piece in source.pieces) if isinstance(source, Text) else source
+        origin = (
+            tuple(piece.site for piece in source.pieces) if isinstance(source, Text) else source
+        )
         key = (origin, text, syntax)
         if key not in self.templates:
             self.templates[key] = Template(text, source, outline_of(text, syntax))

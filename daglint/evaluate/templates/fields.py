@@ -56,7 +56,9 @@ def fields_of(task: Task) -> Iterator[Field]:
 
 def _is_certain(task: Task, name: str) -> bool:
     info = task.info
-    if info is not None and (name in info.template_fields_certain or name in info.stored_parameters):
+    if info is not None and (
+        name in info.template_fields_certain or name in info.stored_parameters
+    ):
         return True
     if task.instance is None or task.template_fields is None:
         return False
