@@ -53,7 +53,10 @@ def pushes_result(task: Task) -> bool | None:
         return bool(given.value) if isinstance(given, Const) else None
     if task.open or task.info is None:
         return None
-    return bool(task.info.defaults.get("do_xcom_push", True))
+    if task.is_a("KubernetesPodOperator"):
+        return False
+    default = task.info.defaults.get("do_xcom_push")
+    return default if isinstance(default, bool) else None
 
 
 def own_method(task: Task, name: str) -> Value | None:

@@ -45,9 +45,9 @@ with DAG("orders", schedule=None):
 
 | Reported | Not reported |
 |---|---|
-| Data frames, and their forms as JSON, CSV, dicts or lists | `len`, `head`, aggregates, single cells |
+| Data frames, also as JSON, CSV, dicts or lists | `len`, `head`, aggregates, single cells |
 | All rows of a query | `LIMIT`, aggregate and single-row queries |
-| The body of a GET request, a downloaded object | One field of it; a status, a token, one resource by id |
+| The body of a GET request, a download | One field of it, a status, one resource by id |
 | A data file, read whole | Settings, state and small files in the repository |
 | A value known to be over `max-kilobytes` (48) | Paths, keys and ids |
 
