@@ -15,7 +15,7 @@ from daglint.evaluate.library import functional, methods
 from daglint.evaluate.library.table import TRANSPARENT
 from daglint.evaluate.machine import Machine
 from daglint.evaluate.make import derived, lift, unknown, without_first
-from daglint.evaluate.python import calls, classes, containers
+from daglint.evaluate.python import assignment, calls, classes, containers
 from daglint.model.dags import Built, Factory, XComArg
 from daglint.model.effects import Body, Call
 from daglint.model.objects import Descriptor, Function, Instance, Partial
@@ -47,7 +47,6 @@ _PASSIVE = frozenset(
     """.split()  # noqa: SIM905
 )
 _QUIET = ("logging.", "builtins.print", "warnings.", "loguru.", "structlog.")
-_WRITERS = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove"})
 _BUILDING_WORDS = re.compile("task|dag|operator|sensor|group|build|create|make|add|gen|unresolved")
 _MUTATORS = ("random.shuffle", "heapq.", "bisect.insort")
 
@@ -150,7 +149,7 @@ def unknown_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site) 
     result = recorded_call(m, callee, arguments, site)
     result.type = library.result_type(callee)
     values = arguments.values()
-    m.writes += callee.member in _WRITERS
+    m.writes += callee.member in assignment.CHANGING_METHODS
     if callee.op == "attribute" and callee.base is not None and type(callee.base) is not Unknown:
         m.use(callee.base, "attribute", site, callee.member)
     if is_passive(callee.name) and not callee.name.startswith(_MUTATORS):

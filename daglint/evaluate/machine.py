@@ -72,6 +72,9 @@ class Frame:
     receiver: Value | None = None
     declared: dict[str, Scope] | None = None  # by `global` and `nonlocal`
     returns: list[tuple[Site, Context, Value]] = field(default_factory=list)
+    interrupted: list[Names] = field(
+        default_factory=list
+    )  # variables where a handler may take over
     yielded: SequenceValue | None = None
     on_yield: Callable[[Value], None] | None = None
 
@@ -195,6 +198,10 @@ class Machine:
         if self.building:
             for dag in [dag for dag in dags if dag is not None] or self.managed.dags[-1:]:
                 dag.gaps.append(gap)
+
+    def exits(self) -> tuple[int, int]:
+        """How often this function may have returned so far, and raised to a handler."""
+        return len(self.frame.returns), len(self.frame.interrupted)
 
     def guarded(self, guard: Guard) -> None:
         context = self.context

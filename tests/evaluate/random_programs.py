@@ -1,4 +1,5 @@
 """Seeded programs in which some conditions and collections are unknown to the evaluator."""
+# ruff: noqa: E501
 
 import random
 

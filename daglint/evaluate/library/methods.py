@@ -66,7 +66,7 @@ def _of_mapping(
             items.delete_item(m, table, key)
             return value
         case "clear" | "popitem" | "move_to_end", _:
-            containers.blur(m, table)
+            containers.doubt_entries(m, table, unknown(site))
     return None
 
 

@@ -2,11 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from typing import Any
+
 import libcst as cst
 
 from daglint.evaluate.machine import STATEMENTS, Machine, registers
 from daglint.evaluate.python import attributes, items, iteration, names, operators
 from daglint.model.values import Value
+
+CHANGING_METHODS = frozenset(
+    {"add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "update"}
+)
+_TARGETS = (cst.Name, cst.Subscript, cst.Attribute)
+_LEADS_TO_TARGETS: dict[type, tuple[str, ...]] = {
+    **dict.fromkeys((cst.Tuple, cst.List), ("elements",)),
+    **dict.fromkeys((cst.Element, cst.StarredElement), ("value",)),
+    **dict.fromkeys((cst.AssignTarget, cst.AnnAssign, cst.AugAssign, cst.Del), ("target",)),
+    **dict.fromkeys((cst.If, cst.While), ("body", "orelse")),
+    **dict.fromkeys((cst.Try, cst.TryStar), ("body", "handlers", "orelse", "finalbody")),
+    **dict.fromkeys((cst.IndentedBlock, cst.SimpleStatementSuite), ("body",)),
+    **dict.fromkeys((cst.SimpleStatementLine, cst.Else, cst.Finally, cst.MatchCase), ("body",)),
+    **dict.fromkeys((cst.ExceptHandler, cst.ExceptStarHandler), ("body",)),
+    cst.Assign: ("targets",),
+    cst.For: ("target", "body", "orelse"),
+    cst.With: ("items", "body"),
+    cst.WithItem: ("asname",),
+    cst.AsName: ("name",),
+    cst.Match: ("cases",),
+}
 
 
 def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
@@ -61,30 +85,29 @@ def _delete(m: Machine, node: cst.Del) -> None:
 
 def assigned_names(*nodes: cst.CSTNode) -> frozenset[str]:
     """The variables that targets, or the statements in blocks, may rebind."""
-    found: set[str] = set()
-    pending: list[object] = list(nodes)
+    return frozenset(node.value for node in _written(nodes) if type(node) is cst.Name)
+
+
+def changed_names(block: cst.CSTNode) -> set[str]:
+    """The variables whose container a block visibly changes."""
+    owners = (
+        node.value for node in _written([block]) if isinstance(node, cst.Subscript | cst.Attribute)
+    )
+    return {owner.value for owner in owners if isinstance(owner, cst.Name)}
+
+
+def _written(nodes: Iterable[cst.CSTNode]) -> Iterator[Any]:
+    """Each target of an assignment, and each method called to change a container."""
+    pending: list[Any] = list(nodes)
     while pending:
-        match node := pending.pop():
-            case cst.Name():
-                found.add(node.value)
-            case cst.Tuple() | cst.List():
-                pending += [element.value for element in node.elements]
-            case cst.Assign():
-                pending += [target.target for target in node.targets]
-            case cst.AnnAssign() | cst.AugAssign():
-                pending.append(node.target)
-            case cst.For():
-                pending += [node.target, node.body, node.orelse]
-            case cst.If() | cst.While():
-                pending += [node.body, node.orelse]
-            case cst.Try() | cst.TryStar():
-                pending += [node.body, node.orelse, node.finalbody, *node.handlers]
-            case cst.With():
-                pending += [node.body, *(item.asname.name for item in node.items if item.asname)]
-            case cst.Match():
-                pending += [case.body for case in node.cases]
-            case cst.IndentedBlock() | cst.SimpleStatementSuite() | cst.SimpleStatementLine():
-                pending += node.body
-            case cst.Else() | cst.Finally() | cst.ExceptHandler() | cst.ExceptStarHandler():
-                pending.append(node.body)
-    return frozenset(found)
+        node = pending.pop()
+        kind = type(node)
+        if kind in _TARGETS:
+            yield node
+        elif kind is cst.Expr and type(node.value) is cst.Call:
+            callee = node.value.func
+            if type(callee) is cst.Attribute and callee.attr.value in CHANGING_METHODS:
+                yield callee
+        for field in _LEADS_TO_TARGETS.get(kind, ()):
+            part = getattr(node, field)
+            pending += part if isinstance(part, list | tuple) else [part]

@@ -23,16 +23,25 @@ Handler = cst.ExceptHandler | cst.ExceptStarHandler
 
 
 def _attempt(m: Machine, body: Arm) -> Flow | RaisedError | None:
-    """Run code whose exceptions are caught."""
-    outer = m.context
+    """Run code whose exceptions are caught. Only a jump out of it leaves what follows guarded."""
+    outer, jumps = m.context, _jumps(m)
     m.context = Context(outer.trace, outer.stack, outer.guard, True)
     try:
         flow = body()
     except RaisedError as error:
         m.context = outer
         return error
-    m.context = Context(outer.trace, outer.stack, m.context.guard, outer.handled)
+    guard = m.context.guard
+    m.context = outer
+    if _jumps(m) != jumps:
+        m.guarded(guard)
     return flow
+
+
+def _jumps(m: Machine) -> int:
+    return len(m.frame.returns) + sum(
+        len(loop.breaks) + len(loop.continues) for loop in m.loops[-1:]
+    )
 
 
 @registers(STATEMENTS, cst.Try, cst.TryStar)
@@ -51,11 +60,15 @@ def _try(m: Machine, node: cst.Try | cst.TryStar) -> Flow | None:
 def _handled(m: Machine, node: cst.Try | cst.TryStar) -> Flow | None:
     """The body is taken to succeed; where it might not, each handler runs as an alternative."""
     scope, site, doubts = m.frame.scope, m.site(node.handlers[0]), m.doubts
-    before = scope.names.copy()
+    frame, before, earlier = m.frame, scope.names.copy(), len(m.frame.interrupted)
     outcome = _attempt(m, lambda: m.block(node.body.body))
     may_raise, m.doubts = m.doubts > doubts, doubts
+    interrupted = frame.interrupted[earlier:]
+    if not m.context.handled:
+        del frame.interrupted[earlier:]
     handlers: list[Handler] = list(node.handlers)
     if isinstance(outcome, RaisedError):
+        scope.names = merge(site, [scope.names.copy(), *interrupted])
         verdicts = [_catches(m, handler, outcome.kind) for handler in handlers]
         fitting = [
             each for each, verdict in zip(handlers, verdicts, strict=True) if verdict is not False
@@ -68,7 +81,7 @@ def _handled(m: Machine, node: cst.Try | cst.TryStar) -> Flow | None:
             m, site, [partial(_handle, m, each) for each in fitting], Choice(site, "handler")
         )
     flow = outcome
-    partway = merge(site, [before, scope.names]) if may_raise else before
+    partway = merge(site, [before, *interrupted, scope.names]) if may_raise else before
     if flow is None and node.orelse is not None:
         flow = m.block(node.orelse.body.body)
     if not may_raise:
@@ -127,8 +140,7 @@ def _within(
     if isinstance(manager, functional.Suspended):
         return _within_generator(m, manager, body)
     if isinstance(manager, Unknown) and manager.name == "contextlib.suppress()":
-        outcome = _attempt(m, lambda: body(manager))
-        return None if isinstance(outcome, RaisedError) else outcome
+        return _suppressing(m, lambda: body(manager), site)
     entered = enter(m, manager, site)
     try:
         flow = body(entered)
@@ -137,6 +149,19 @@ def _within(
         raise
     leave(m, manager, site)
     return flow
+
+
+def _suppressing(m: Machine, body: Arm, site: Site) -> Flow | None:
+    scope, doubts, earlier = m.frame.scope, m.doubts, len(m.frame.interrupted)
+    before = scope.names.copy()
+    outcome = _attempt(m, body)
+    may_raise, m.doubts = m.doubts > doubts, doubts
+    if may_raise:
+        scope.names = merge(site, [before, *m.frame.interrupted[earlier:], scope.names])
+    del m.frame.interrupted[earlier:]
+    if isinstance(outcome, RaisedError):
+        return None
+    return explore(m, site, (lambda: outcome, lambda: None)) if may_raise and outcome else outcome
 
 
 def enter(m: Machine, manager: Value, site: Site) -> Value:

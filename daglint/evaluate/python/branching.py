@@ -45,6 +45,9 @@ def explore(
         except RaisedError as error:
             raised = error
             m.doubts += 1
+            if outer.handled:
+                m.frame.interrupted.append(scope.names)
+                narrowed = True
             continue
         if flow is None:
             survivors.append((scope.names, m.context.guard))

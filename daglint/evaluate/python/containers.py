@@ -90,6 +90,10 @@ def put(m: Machine, target: Mapping, key: Value, value: Value, site: Site | None
         m.note_binding("key", key.text, value, site or key.site)
     elif not logic.is_determined(key):
         m.use(key, "key", site or key.site)
+        size = length(target)
+        if len(target.entries) <= _MOST_SAMPLES:
+            doubt_entries(m, target, key, value)
+        target.size, target.open = size, True
         _grow(target, None if certain else _repeats(m, target))
     held = target.entries.get(filed)
     if not certain:
@@ -138,11 +142,21 @@ def _update_from_either(m: Machine, target: Mapping, source: Either) -> None:
 def _overlay_unknown(m: Machine, target: Mapping, *sources: Value) -> None:
     """Unknown entries are written over the dict, so that any value may have been replaced."""
     blur(m, target, *sources)
-    if not any(isinstance(source, Unknown | Either) for source in sources):
-        return
-    for filed, (key, value) in target.entries.items():
-        if not isinstance(value, Unknown):
-            target.entries[filed] = (key, join(value.site, (value, unknown(value.site))))
+    if any(isinstance(source, Unknown | Either) for source in sources):
+        doubt_entries(m, target, unknown(target.site))
+
+
+def doubt_entries(m: Machine, target: Mapping, changed: Value, by: Value | None = None) -> None:
+    """The entries that the key `changed` could name may have been removed, or replaced `by`."""
+    entries = target.entries
+    m.spend(len(entries) // 10)
+    affected = [key_of(changed)] if logic.is_determined(changed) else list(entries)
+    for filed in affected:
+        key, value = entries.get(filed, (changed, None))
+        is_rewritten = by is not None and not logic.is_determined(key)
+        if value is not None and not is_rewritten and logic.equal(key, changed) is not False:
+            blur(m, target)
+            entries[filed] = (key, join(value.site, (value, by or unknown(value.site))))
 
 
 def copy_mapping(m: Machine, source: Mapping, site: Site) -> Mapping:

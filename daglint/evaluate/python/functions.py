@@ -12,7 +12,7 @@ from daglint.evaluate.library import functional
 from daglint.evaluate.machine import EXPRESSIONS, STATEMENTS, Frame, Machine, registers
 from daglint.evaluate.make import derived, join, keyword_mapping, unknown
 from daglint.evaluate.python import calls, imports, names
-from daglint.model.context import Context, Step
+from daglint.model.context import Choice, Context, Step
 from daglint.model.effects import Lookup, Mismatch, Return
 from daglint.model.objects import Function, Scope
 from daglint.model.place import Site
@@ -177,6 +177,9 @@ def execute(
         m.frames.pop()
         m.frame, m.context = caller, outer
         step.builds = m.built > built
+    if frame.interrupted:
+        caller.interrupted.append(caller.scope.names.copy())
+        m.guarded((*outer.guard, (Choice(site), 0)))
     if frame.yielded is not None:
         return frame.yielded
     if len(m.frames) == 1 and not m.loading:

@@ -167,14 +167,19 @@ def delete_item(m: Machine, base: Value, key: Value) -> None:
         if not isinstance(target, Mapping | Sequence):
             m.use(target, "index", key.site, "delete")
             continue
-        certain = m.touch(target) and target is base and not target.open
-        if certain and isinstance(target, Mapping) and logic.is_determined(key):
-            target.entries.pop(key_of(key), None)
-        elif certain and isinstance(target, Sequence) and (index := _index(key)) is not None:
+        certain = m.touch(target) and target is base
+        if isinstance(target, Mapping):
+            _delete_entry(m, target, key, certain)
+        elif certain and not target.open and (index := _index(key)) is not None:
             with suppress(IndexError):
                 del target.items[index]
-        elif isinstance(target, Mapping) and target is base and m.touch(target):
-            target.entries.pop(key_of(key), None)
-            containers.blur(m, target)
         else:
             containers.blur(m, target)
+
+
+def _delete_entry(m: Machine, table: Mapping, key: Value, certain: bool) -> None:
+    if certain:
+        table.entries.pop(key_of(key), None)
+        table.size = None
+    if not certain or not logic.is_determined(key):
+        containers.doubt_entries(m, table, key)

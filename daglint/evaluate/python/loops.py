@@ -10,11 +10,12 @@ import libcst as cst
 from daglint.evaluate import limits
 from daglint.evaluate.machine import STATEMENTS, Flow, Loop, Machine, registers
 from daglint.evaluate.make import join, unknown
-from daglint.evaluate.python import assignment, expressions, iteration
+from daglint.evaluate.python import assignment, containers, expressions, iteration, names
 from daglint.evaluate.python.branching import explore, merge
 from daglint.model.context import Choice
 from daglint.model.place import Site
-from daglint.model.values import Const, Either, Text
+from daglint.model.queries import options
+from daglint.model.values import Const, Either, Mapping, Sequence, Text
 
 Pass = tuple[Choice | None, Callable[[], None] | None]
 """The choice that guards one pass, if it may not happen, and what binds its loop variable."""
@@ -38,10 +39,10 @@ def _for(m: Machine, node: cst.For) -> Flow | None:
 
     def passes() -> Iterator[Pass]:
         if source.open:
-            _widen(loop, site)
+            _widen(m, node, loop, site, counted=source.size is not None)
         for index, item in enumerate(source.items):
             if not m.loading and m.steps < allowance:
-                _widen(loop, site)
+                _widen(m, node, loop, site)
                 rest = join(site, source.items[index:])
                 yield Choice(site, "loop"), partial(assignment.assign, m, node.target, rest)
                 return
@@ -55,13 +56,13 @@ def _for(m: Machine, node: cst.For) -> Flow | None:
 def _while(m: Machine, node: cst.While) -> Flow | None:
     site = m.site(node.test)
     loop = Loop(m.frame.scope, assignment.assigned_names(node.body))
-    returns = len(m.frame.returns)
+    exits = m.exits()
 
     def passes() -> Iterator[Pass]:
         while (verdict := expressions.test(m, node.test)) is not False:
-            may_have_left = loop.breaks or len(m.frame.returns) > returns
+            may_have_left = loop.breaks or m.exits() != exits
             if verdict is None or may_have_left or not m.loading:
-                _widen(loop, site)
+                _widen(m, node, loop, site)
                 yield Choice(site, "loop"), None
                 return
             yield None, None
@@ -69,21 +70,34 @@ def _while(m: Machine, node: cst.While) -> Flow | None:
     return _run(m, node, loop, passes(), site)
 
 
-def _widen(loop: Loop, site: Site) -> None:
-    """What the body rebinds may, on a later pass, be anything."""
-    variables = loop.scope.names
-    for name in loop.assigned & variables.keys():
-        value = variables[name]
-        if isinstance(value, Const | Text | Either):
-            variables[name] = join(site, (value, unknown(site)))
+def _widen(
+    m: Machine, node: cst.For | cst.While, loop: Loop, site: Site, *, counted: bool = False
+) -> None:
+    """What the body changes may, on a later pass, be anything.
+
+    In a loop of known length, containers are left to keep count of what is added to them.
+    """
+    declared = m.frame.declared or {}
+    for name in loop.assigned:
+        scope = declared.get(name, loop.scope)
+        value = scope.names.get(name)
+        if isinstance(value, Sequence | Mapping):
+            containers.blur(m, value)
+        elif isinstance(value, Const | Text | Either):
+            m.touch(scope)
+            scope.names[name] = join(site, (value, unknown(site)))
+    for name in () if counted else assignment.changed_names(node.body):
+        for value in options(names.find(loop.scope, name)):
+            if isinstance(value, Sequence | Mapping):
+                containers.blur(m, value)
 
 
 def _run(
     m: Machine, node: cst.For | cst.While, loop: Loop, passes: Iterable[Pass], site: Site
 ) -> Flow | None:
-    scope, frame, outer = loop.scope, m.frame, m.context
+    scope, outer = loop.scope, m.context
     scope.looped |= loop.assigned
-    returns = len(frame.returns)
+    exits = m.exits()
     unfinished = (*outer.guard, (Choice(site), 0))
     ran_out = True
     m.loops.append(loop)
@@ -93,14 +107,14 @@ def _run(
             m.context = outer
             if not ran_out:
                 break
-            if loop.breaks or len(frame.returns) > returns:
+            if loop.breaks or m.exits() != exits:
                 m.guarded(unfinished)
     finally:
         m.loops.pop()
     m.context = outer
     if not ran_out and not loop.breaks:
         return Flow.RETURN
-    if len(frame.returns) > returns:
+    if m.exits() != exits:
         m.guarded(unfinished)
     if not loop.breaks:
         return None if node.orelse is None else m.block(node.orelse.body.body)

@@ -23,6 +23,7 @@ from daglint.evaluate.python import (
     strings,
 )
 from daglint.evaluate.python.branching import each_option
+from daglint.model.dags import XComArg
 from daglint.model.objects import Instance
 from daglint.model.place import Site
 from daglint.model.values import (
@@ -97,6 +98,8 @@ def binary(m: Machine, symbol: str, left: Value, right: Value, site: Site) -> Va
 
 def _known(m: Machine, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
     match symbol, left, right:
+        case ("+", XComArg(), _) | ("+", _, XComArg()):
+            return None
         case ("+", Text(), _) | ("+", _, Text()):
             return strings.concatenate(m, (left, right), site)
         case "%", Text(), _:
