@@ -1,11 +1,13 @@
 """Which functions, methods and attributes keep all of the data that they are applied to."""
 
+import re
+
 from daglint.model.values import Unknown, Value
-from daglint_rules.xcom._sources import DATA_SUFFIXES, QUERY, Shape, spelt
+from daglint_rules.xcom._sources import DATA_SUFFIXES, Shape, spelt
 
 FRAME = "a DataFrame of unknown length"
 CSV = "a whole CSV file"
-TABLES = (QUERY, CSV, "a whole data set")
+REFERENCES = re.compile(r"(?:^|_)(?:id|uuid|key|path|url|uri)$")
 
 
 def _each(shape: Shape, names: str) -> dict[str, Shape]:
@@ -20,6 +22,7 @@ BUFFERS = ("io.StringIO()", "io.BytesIO()")
 ENVELOPES = _words("results records rows items entries features hits")
 MASKS = _words("isin notna notnull isna isnull contains startswith endswith between duplicated")
 RECORD_METHODS = _words("to_dict as_dict _asdict dict model_dump copy items values strip rstrip")
+REPORTS = _words("to_html to_markdown to_string")
 REREADS = _words("fetchall")
 TAKES_FEW = _words("head tail sample nlargest nsmallest limit take")
 WRITERS = _words(

@@ -32,6 +32,11 @@ class Data(NamedTuple):
 
 SMALL = Data("small")
 QUERY = "a whole query result"
+FILE, OBJECT, RESPONSE = UNSTRUCTURED = (
+    "a whole file",
+    "a downloaded object",
+    "a whole HTTP response",
+)
 ROW_BYTES = 48
 
 _FRAME_QUERIES = re.compile(
@@ -44,6 +49,7 @@ _FRAME_READERS = re.compile(
     r"|numpy\.(load|loadtxt|genfromtxt|fromfile)\(\)"
 )
 _RUNS_QUERY = ("execute", "exec_driver_sql", "query", "query_and_wait", "sql", "scalars")
+_READS_TABLE = ("list_rows", "table", "parquet")
 _NARROWS = ("limit", "head", "group_by", "groupBy", "groupby", "agg", "count", "slice", "first")
 _DATABASE = re.compile(r"sqlalchemy\.|airflow\.|google\.cloud\.bigquery\.|pyspark\.|duckdb\.")
 HTTP_REQUEST = re.compile(
@@ -53,6 +59,7 @@ HTTP_REQUEST = re.compile(
 )
 _OPENERS = ("builtins.open()", "gzip.open()", "bz2.open()", "lzma.open()", "smart_open.open()")
 _DOWNLOADS = re.compile(r"read_key|download_as_(bytes|string|text|byte_array)")
+_GETS_OBJECT = (".get_object()", ".download_blob()", ".Object().get()", ".get_key().get()")
 _OBJECT_NAMES = ("Key", "key", "object_name", "blob_name", "blob")
 _ROW_LIMITS = ("nrows", "n_rows", "max_rows", "max_results", "limit")
 _PAGE_SIZE = re.compile(r"[?&]\$?(?:limit|per_page|page_?size|top|max_?results)=(\d{0,9})")
@@ -63,7 +70,7 @@ _SMALL_NAMES = re.compile(
     r"(?<![a-z])(config(uration)?s?|conf|settings?|state|status|health[a-z]*|ping|version|tokens?"
     r"|o?auth2?|login|secrets?|credentials?|count|total|summary|stats|metrics|meta(data)?|schema"
     r"|info|last|latest|current|watermark|checkpoint|cursor|offset|marker|date|timestamp|id|me"
-    r"|ip|random|params)(?![a-z])"
+    r"|ip|random|params|single)(?![a-z])"
 )
 
 
@@ -149,7 +156,7 @@ class Sources:
             return None
         return self._fetch(shape, call, call.receiver)
 
-    def _fetch(self, shape: Shape, call: Unknown, cursor: Value | None) -> Data:
+    def _fetch(self, shape: Shape, call: Unknown, cursor: Value | None) -> Data | None:
         """Rows read from a cursor, by the query that was last run on it."""
         steps = list(chain(call))
         if any(step.member in _NARROWS for step in steps):
@@ -157,6 +164,8 @@ class Sources:
         now = len(self._order) if cursor is call else self._order.get(call, 0)
         earlier = [each for each in self.calls_with(cursor) if self._order[each] < now]
         for step in (*steps, *reversed(earlier)):
+            if step.member in _READS_TABLE:
+                return Data(shape, QUERY, call)
             given = step.arguments.values()
             if step.member in _RUNS_QUERY and given:
                 if any(
@@ -164,7 +173,7 @@ class Sources:
                 ):
                     return SMALL
                 return self._result(shape, call, given[0])
-        return Data(shape, QUERY, call)
+        return None
 
     def _result(self, shape: Shape, call: Unknown, sql: Value) -> Data:
         for option in options(sql):
@@ -197,20 +206,18 @@ class Sources:
             if arguments.open or arguments.get("filename", 2) is not None:
                 return SMALL
             shape = "body"
-        elif member in ("get_object", "download_blob") and not name.startswith("?"):
-            shape = "response"
-        elif name.endswith((".Object().get()", ".get_key().get()")):
+        elif name.endswith(_GETS_OBJECT) and not name.startswith("?"):
             shape = "response"
         else:
             return None
         for step in chain(call):
             named = filter(None, map(step.arguments.get, _OBJECT_NAMES))
             given = [spelt(each) for each in (*named, *step.arguments.positional[:2])]
-            if any(map(_names_little, given)):
+            if any(map(names_little, given)):
                 return SMALL
             if given:
                 break
-        return Data(shape, "a downloaded object", call)
+        return Data(shape, OBJECT, call)
 
     def _response(self, call: Unknown) -> Data:
         """Only a GET fetches data as a rule: other methods answer with a receipt or a token."""
@@ -227,9 +234,9 @@ class Sources:
         for key, value in query.entries.values() if isinstance(query, Mapping) else ():
             address += f"&{sketch(key).lower()}={number(value) or sketch(value)}"
         paged = any(not size or int(size) <= self.max_rows for size in _PAGE_SIZE.findall(address))
-        if method.lower() != "get" or paged or _ONE_RESOURCE.search(path) or _names_little(path):
+        if method.lower() != "get" or paged or _ONE_RESOURCE.search(path) or names_little(path):
             return SMALL
-        return Data("response", "a whole HTTP response", call)
+        return Data("response", RESPONSE, call)
 
     def _file(self, call: Unknown) -> Data | None:
         shape: Shape
@@ -244,19 +251,17 @@ class Sources:
             return None
         written, content = spelt(path).lower(), self._checked_in(path)
         if content is not None:
-            return Data(shape, "a whole file", call) if len(content) > self.max_bytes else SMALL
-        if _names_little(written):
+            return Data(shape, FILE, call) if len(content) > self.max_bytes else SMALL
+        if names_little(written):
             return SMALL
         if shape == "frame":
             return Data(shape, "a whole data set", call)
         is_binary = call.member == "read_bytes" or "b" in spelt(call.arguments.get("mode", 1))
         # Without a name, a text file is as likely to hold one date as a data set.
-        return (
-            None if written.endswith("…") and not is_binary else Data(shape, "a whole file", call)
-        )
+        return None if written.endswith("…") and not is_binary else Data(shape, FILE, call)
 
 
-def _names_little(path: str) -> bool:
+def names_little(path: str) -> bool:
     """Whether the last part of a path or URL says that it holds settings or a single fact."""
     name = posixpath.basename(path.rstrip("/")).lower()
     if DATA_SUFFIXES.search(name):

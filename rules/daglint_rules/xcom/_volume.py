@@ -11,7 +11,7 @@ from daglint.model.queries import is_none, members, text_of
 from daglint.model.values import Const, Either, Mapping, Sequence, Text, Unknown, Value
 from daglint_rules.xcom import _conversions as known
 from daglint_rules.xcom._pushes import RETURN_KEY, result_bodies
-from daglint_rules.xcom._sources import SMALL, Data, Sources, number
+from daglint_rules.xcom._sources import FILE, QUERY, SMALL, Data, Sources, number
 
 BULK = ("frame", "column", "rows", "body", "document")
 _SLICE = "builtins.slice()"
@@ -83,7 +83,8 @@ class Volume:
         if held is None or held.shape in ("small", "record"):
             return held
         if held.shape == "field":
-            return held.to("record") if len(values) > 1 else held
+            fields = [data for data in map(self.of, values) if data and data.shape == "field"]
+            return held.to("record") if len(fields) > 1 else held
         return held.to("document") if is_bulk(held) else None
 
     def _container(self, value: Sequence | Mapping) -> Data | None:
@@ -110,8 +111,8 @@ class Volume:
             return spread  # the fields of one row
         if each.shape == "record":
             return each.to("rows")
-        # One field of each record is a list of references, unless there is a table of them.
-        is_table = each.what in known.TABLES and getattr(value, "kind", "") != "set"
+        # One field of each record is a list of references, unless a whole table supplies them.
+        is_table = each.what == QUERY and getattr(value, "kind", "") != "set"
         return each.to("column") if each.shape == "field" and is_table else None
 
     def _is_short_slice(self, key: Value) -> bool:
@@ -134,7 +135,7 @@ class Volume:
             return self._converted(data, known.attribute(shape, value.member))
         if isinstance(key, Sequence) and key.kind == "tuple" and len(key.items) == 2:
             rows = self._item(data, key.items[0])
-            return rows and (rows.to("column") if text_of(key.items[1]) else rows)
+            return self._item(rows, key.items[1]) if rows and text_of(key.items[1]) else rows
         return key and self._item(data, key)
 
     def _item(self, data: Data, key: Value) -> Data | None:
@@ -146,7 +147,7 @@ class Volume:
         if data.shape == "document":
             return data.to("rows") if name and name.lower() in known.ENVELOPES else SMALL
         if data.shape == "frame" and name is not None:
-            return data.to("column")
+            return SMALL if known.REFERENCES.search(name.lower()) else data.to("column")
         is_mask = isinstance(key, Unknown) and (
             key.type == "bool" or key.op == "operator" or key.member in known.MASKS
         )
@@ -208,12 +209,14 @@ class Volume:
             return SMALL if first is None or self.sources.is_few(first) else data
         if name == "read" and first is not None and number(first) != -1:
             return SMALL
+        if name in known.REPORTS and data.what == known.FRAME:
+            return None
         if name in known.WRITERS:
             target = call.arguments.get("path_or_buf", 0) or call.arguments.get("path")
             target = target or call.arguments.get("buf")
             return data.to("body") if target is None or is_none(target) else SMALL
         # Stripping a file's text is how a single value is read from it.
-        is_one_value = name in ("strip", "rstrip") and data.what == "a whole file"
+        is_one_value = name in ("strip", "rstrip") and data.what == FILE
         if is_one_value and not known.has_data_suffix(data.source):
             return SMALL
         return self._converted(data, known.method(data.shape, name))

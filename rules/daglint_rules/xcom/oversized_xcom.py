@@ -61,11 +61,11 @@ from dataclasses import dataclass
 
 from daglint.lint.api import File, Finding, Rule, finding, related
 from daglint.model.dags import Task, XComArg
-from daglint.model.effects import Return
-from daglint.model.queries import members, walk
+from daglint.model.effects import Return, XComPush
+from daglint.model.queries import members, sketch, walk
 from daglint_rules.xcom._pushes import Push, has_custom_backend, pushes
 from daglint_rules.xcom._size import least_bytes
-from daglint_rules.xcom._sources import QUERY
+from daglint_rules.xcom._sources import QUERY, UNSTRUCTURED, names_little
 from daglint_rules.xcom._volume import Volume, is_bulk
 
 
@@ -95,7 +95,10 @@ def check(file: File[Options]) -> Iterator[Finding]:
             amount = f"{size // 1024:,} KB" if size < 2**50 else "a petabyte"
             message = f"at least {amount} is {push.verb} through XCom; the limit is {limit} KB"
         elif data and data.source and is_bulk(data):
-            if data.shape == "column" and _is_mapped_over(push):
+            if data.shape in ("column", "rows") and _is_mapped_over(push):
+                continue
+            key = push.effect.key if isinstance(push.effect, XComPush) else None
+            if key and data.what in UNSTRUCTURED and names_little(sketch(key)):
                 continue
             origin = getattr(data.source, "member", "") or "open"
             what = f"a column of {data.what}" if data.shape == "column" else data.what
