@@ -4,6 +4,7 @@ LOAD_STEPS = 400_000  # per module
 RETRY_STEPS = 20_000  # granted to the statements after one that used up the module's budget
 RETRIES = 5
 FILE_STEPS = 1_000_000  # for a file with all that it imports, and again for all its tasks
+TASK_STEPS = 10  # what making a task counts for
 BODY_STEPS = 20_000  # per task, callback or unreached function
 
 CALL_DEPTH = 60

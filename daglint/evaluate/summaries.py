@@ -58,6 +58,7 @@ _SMALL = 8  # steps; such a function is as quick to run as to refit
 _ROUGH_RUNS = 3  # calls of one function in one body that are followed although it has a summary
 _RUNS_THAT_MATTER = 100
 _MOST_RAISES = 5
+_QUERY_METHODS = ("execute", "fetchall")  # what a cursor returns turns on an earlier call
 
 
 @dataclass(slots=True, eq=False)
@@ -268,7 +269,8 @@ def _notable(trace: Body) -> list[Effect]:
     fetched = {lookup.value for lookup in trace.of(Lookup)}
     for call in trace.of(Call):
         given = call.value.arguments.values()
-        if external.is_airflow(call.value.name) or (fetched and _holds(given, fetched)):
+        is_query = call.value.member in _QUERY_METHODS
+        if is_query or external.is_airflow(call.value.name) or (fetched and _holds(given, fetched)):
             found.append(call)
     return found + [
         use

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from daglint.evaluate import external
+from daglint.evaluate import external, limits
 from daglint.evaluate.airflow import dags, groups, operator_classes, wiring
 from daglint.evaluate.machine import Machine
 from daglint.evaluate.make import unknown
@@ -32,6 +32,7 @@ def from_operator(
 
 def place(m: Machine, task: Task, *, unique: bool = False) -> None:
     """Give a new task its id and defaults, and add it to its DAG, group and setup block."""
+    m.spend(limits.TASK_STEPS)
     arguments, site = task.arguments, task.site
     dag = dags.owner_of(m, arguments, site)
     group = task.group = groups.enclosing(m, arguments, "task_group", dag)

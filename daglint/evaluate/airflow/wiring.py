@@ -39,7 +39,7 @@ def may_hide_tasks(value: Value) -> bool:
 
 
 def connect(m: Machine, upstream: Task, downstream: Task, site: Site) -> None:
-    m.spend(len(upstream.downstream) % 4 == 0)
+    m.spend(1)
     if not m.building:
         return
     dag = upstream.dag or downstream.dag
