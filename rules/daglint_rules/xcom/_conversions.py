@@ -50,7 +50,7 @@ _KEEP_ROWS = _words(
     """
     abs append apply applymap assign astype bfill cast clip collect convert_dtypes copy drop
     drop_duplicates drop_nulls dropna explode ffill fill_null fillna filter interpolate join lazy
-    map mask melt merge query reindex rename replace reset_index round select select_dtypes
+    map mask melt merge pipe query reindex rename replace reset_index round select select_dtypes
     set_index sort sort_index sort_values to_frame to_numpy to_pandas transpose where with_columns
     """
 )

@@ -1,14 +1,14 @@
 """What tasks put into XCom, and where it is stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from daglint.lint.api import File
-from daglint.model.dags import Task
+from daglint.model.dags import Task, XComArg
 from daglint.model.effects import Body, Return, XComPush
 from daglint.model.objects import Class, Function
 from daglint.model.place import Site
-from daglint.model.queries import is_none, options
+from daglint.model.queries import is_none, members, options, walk
 from daglint.model.values import Const, Unknown, Value
 
 RETURN_KEY = "return_value"
@@ -87,6 +87,18 @@ def _poke_values(result: Value) -> Iterator[Value]:
         is_wrapped = isinstance(option, Unknown) and option.name.endswith(".PokeReturnValue()")
         if isinstance(option, Unknown) and is_wrapped:
             yield from options(option.arguments.get("xcom_value", 1))
+
+
+def holds(values: Iterable[Value], task: Task) -> bool:
+    """Whether the task's result is among these arguments."""
+    given = (each for value in values for each in walk(value, members))
+    return any(isinstance(each, XComArg) and task in each.tasks for each in given)
+
+
+def is_mapped_over(task: Task) -> bool:
+    """A list to map over has to go through XCom, and Airflow caps its length."""
+    mapped = (after.mapped or (after.group and after.group.mapped) for after in task.downstream)
+    return any(holds(arguments.values(), task) for arguments in mapped if arguments)
 
 
 def has_custom_backend(file: File[Any]) -> bool:

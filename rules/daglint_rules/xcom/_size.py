@@ -27,6 +27,8 @@ def _measure(value: Value, known: dict[Value, int], depth: int) -> int:
     match value:
         case Text(text=str(text)) | Const(value=bytes(text)):
             return len(text)
+        case Const(value=range(start=start, stop=stop, step=step)):
+            return max(0, (stop - start) // step) * (1 + _SEPARATOR)
         case Text():
             return sum(map(size, value.parts))
         case Either():

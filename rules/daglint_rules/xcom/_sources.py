@@ -6,15 +6,20 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from daglint.lint.api import File
-from daglint.model.effects import Call, Trace
+from daglint.model.dags import Task, XComArg
+from daglint.model.effects import Call, Return, Trace
+from daglint.model.objects import Function
 from daglint.model.queries import options, sketch, text_of
-from daglint.model.values import Const, Mapping, Text, Unknown, Value
+from daglint.model.values import Const, Mapping, Sequence, Text, Unknown, Value
+from daglint.source.walk import descendants
+from daglint_rules.xcom._pushes import own_method, pushes_result, result_bodies
 from daglint_rules.xcom._sql import is_unbounded
 
 Shape = Literal[
     "frame", "column", "rows", "body", "document",  # the data itself
     "stream", "response", "cursor",  # a handle to read it from
-    "record", "field",  # what one pass of a loop over it sees
+    "member",  # one field of a document, which is small unless it is treated as a table
+    "record", "field", "cell",  # seen by a loop over the data, and by a loop over one record
     "small",
 ]  # fmt: skip
 
@@ -50,6 +55,7 @@ _FRAME_READERS = re.compile(
 )
 _RUNS_QUERY = ("execute", "exec_driver_sql", "query", "query_and_wait", "sql", "scalars")
 _READS_TABLE = ("list_rows", "table", "parquet")
+_WRAPPERS = ("text", "SQL", "Request", "str")
 _NARROWS = ("limit", "head", "group_by", "groupBy", "groupby", "agg", "count", "slice", "first")
 _DATABASE = re.compile(r"sqlalchemy\.|airflow\.|google\.cloud\.bigquery\.|pyspark\.|duckdb\.")
 HTTP_REQUEST = re.compile(
@@ -90,8 +96,11 @@ def spelt(value: Value | None) -> str:
     """What is known of a string or path, also through a wrapper such as SQLAlchemy's `text`."""
     for option in options(value)[:1]:
         if isinstance(option, Unknown) and len(given := option.arguments.positional) == 1:
-            wraps = option.op == "other" or option.member in ("text", "SQL", "Request")
-            return sketch(given[0]) if wraps else "…"
+            wraps = option.name in ("<xcom>", "<rendered>") or option.member in _WRAPPERS
+            return spelt(given[0]) if wraps else "…"
+        if isinstance(option, XComArg) and option.plain and option.key is None:
+            ends = (end for body in result_bodies(option.tasks[0]) for end in body.of(Return))
+            return next((sketch(end.value) for end in ends), "…")
         if isinstance(option, Text) and option.text is None and option.inputs:
             return spelt(option.inputs[0])
         return sketch(option)
@@ -131,6 +140,15 @@ class Sources:
         limited = any(self.is_few(call.arguments.keywords.get(name)) for name in _ROW_LIMITS)
         return SMALL if data and limited else data
 
+    def operator_query(self, task: Task) -> Data | None:
+        """The rows that a stock SQL operator pushes."""
+        custom = own_method(task, "execute") or task.get("handler") or task.get("output_processor")
+        if not task.is_a("SQLExecuteQueryOperator") or custom or not pushes_result(task):
+            return None
+        sql = task.get("sql")
+        last = sql.items[-1] if isinstance(sql, Sequence) and sql.items else sql
+        return Data("rows", QUERY, task) if is_unbounded(spelt(last), self.max_rows) else None
+
     def _query(self, call: Unknown) -> Data | None:
         member, name = call.member, call.name
         shape: Shape
@@ -139,6 +157,13 @@ class Sources:
             if sql is None or (member == "get_df" and not name.startswith("airflow.")):
                 return None
             return self._result("rows" if member == "get_records" else "frame", call, sql)
+        if (
+            member == "run"
+            and name.startswith("airflow.")
+            and (sql := call.arguments.get("sql", 0))
+        ):
+            fetches = _fetches_all(call.arguments.get("handler"))
+            return self._result("rows", call, sql) if fetches else None
         if member in ("fetchone", "get_first", "fetchmany"):
             return SMALL
         if _FRAME_FETCHES.fullmatch(member) or (member == "df" and name.startswith("duckdb.")):
@@ -257,8 +282,19 @@ class Sources:
         if shape == "frame":
             return Data(shape, "a whole data set", call)
         is_binary = call.member == "read_bytes" or "b" in spelt(call.arguments.get("mode", 1))
+        has_lines = any(each.member == "readlines" for each in self.calls_with(call))
         # Without a name, a text file is as likely to hold one date as a data set.
-        return None if written.endswith("…") and not is_binary else Data(shape, FILE, call)
+        return (
+            None
+            if written.endswith("…") and not (is_binary or has_lines)
+            else Data(shape, FILE, call)
+        )
+
+
+def _fetches_all(handler: Value | None) -> bool:
+    if isinstance(handler, Function):
+        return any(getattr(node, "value", "") == "fetchall" for node in descendants(handler.node))
+    return isinstance(handler, Unknown) and handler.name.endswith(".fetch_all_handler")
 
 
 def names_little(path: str) -> bool:

@@ -14,6 +14,7 @@ from daglint_rules.xcom._pushes import RETURN_KEY, result_bodies
 from daglint_rules.xcom._sources import FILE, QUERY, SMALL, Data, Sources, number
 
 BULK = ("frame", "column", "rows", "body", "document")
+_IN_LOOP = ("record", "field", "cell")
 _SLICE = "builtins.slice()"
 _DEEPEST = 200
 
@@ -47,7 +48,7 @@ class Volume:
         found = [self.of(value) for value in values]
         telling = [data for data in found if data and data is not SMALL]
         if telling:
-            return min(telling, key=lambda data: (not is_bulk(data), data.shape == "field"))
+            return min(telling, key=lambda data: (not is_bulk(data), data.shape != "record"))
         return None if None in found else SMALL
 
     def _judge(self, value: Value) -> Data | None:
@@ -80,7 +81,7 @@ class Volume:
         """A fixed number of values, side by side."""
         values = list(values)
         held = self._largest(values)
-        if held is None or held.shape in ("small", "record"):
+        if held is None or held.shape in ("small", "record", "cell"):
             return held
         if held.shape == "field":
             fields = [data for data in map(self.of, values) if data and data.shape == "field"]
@@ -100,7 +101,7 @@ class Volume:
             return spread.to("document")
         if isinstance(value, Mapping):
             growing = [item for key, item in value.entries.values() if text_of(key) is None]
-            if not growing or (spread and spread.shape in ("record", "field")):
+            if not growing or (spread and spread.shape in _IN_LOOP):
                 return spread.to("record") if spread and spread.shape == "record" else held
         else:
             growing = value.items
@@ -109,6 +110,8 @@ class Volume:
             return SMALL if value.inputs and spread is SMALL else None
         if spread and spread.shape == "record":
             return spread  # the fields of one row
+        if each.shape == "cell":
+            return each.to("record")
         if each.shape == "record":
             return each.to("rows")
         # One field of each record is a list of references, unless a whole table supplies them.
@@ -126,9 +129,13 @@ class Volume:
     def _part(self, value: Unknown, data: Data) -> Data | None:
         """An attribute, item or element of some data."""
         shape, key = data.shape, value.arguments.get("", 0)
-        if shape in ("record", "field"):
-            is_pair = value.op == "element" and shape == "record"
-            return data if is_pair and ".iterrows()" in value.name else data.to("field")
+        if shape == "record" and value.op == "element":
+            is_pair = value.name.endswith(".iterrows()[][]")
+            return (
+                data if is_pair else data.to("cell" if ".items()" in value.name[-10:] else "field")
+            )
+        if shape in _IN_LOOP:
+            return data.to("field") if shape == "record" else data
         if value.op == "element":
             return None if shape in ("frame", "response") else data.to(known.element_of(shape))
         if value.op == "attribute":
@@ -136,7 +143,9 @@ class Volume:
         if isinstance(key, Sequence) and key.kind == "tuple" and len(key.items) == 2:
             rows = self._item(data, key.items[0])
             return self._item(rows, key.items[1]) if rows and text_of(key.items[1]) else rows
-        return key and self._item(data, key)
+        if shape == "frame" and isinstance(key, Unknown) and "loc[]" not in value.name[-5:]:
+            return SMALL if self._is_short_slice(key) else data
+        return None if key is None else self._item(data, key)
 
     def _item(self, data: Data, key: Value) -> Data | None:
         if isinstance(key, Unknown) and key.name == _SLICE:
@@ -144,8 +153,8 @@ class Volume:
         name = text_of(key)
         if data.shape == "response":
             return data.to("stream") if name == "Body" else SMALL
-        if data.shape == "document":
-            return data.to("rows") if name and name.lower() in known.ENVELOPES else SMALL
+        if data.shape in ("document", "member") and name is not None:
+            return data.to("rows" if name.lower() in known.ENVELOPES else "member")
         if data.shape == "frame" and name is not None:
             return SMALL if known.REFERENCES.search(name.lower()) else data.to("column")
         is_mask = isinstance(key, Unknown) and (
@@ -189,7 +198,7 @@ class Volume:
                 return SMALL if is_literal else Data("frame", known.FRAME, call)
             is_table = call.name.startswith("csv.") and call.receiver is None
             return Data("cursor", known.CSV, call) if is_table else None
-        if data.shape in ("record", "field"):
+        if data.shape in _IN_LOOP or (data.shape == "member" and shape != "frame"):
             return data
         if data.shape in ("response", "cursor") and call.name.startswith("builtins."):
             return SMALL
@@ -199,9 +208,11 @@ class Volume:
 
     def _method(self, call: Unknown, data: Data, first: Value | None) -> Data | None:
         name = call.member
-        if data.shape in ("record", "field"):
-            return data if name in known.RECORD_METHODS else data.to("field")
-        if name == "get" and data.shape in ("document", "response") and first is not None:
+        if data.shape in _IN_LOOP:
+            return (
+                data if name in known.RECORD_METHODS or data.shape == "cell" else data.to("field")
+            )
+        if name == "get" and data.shape in ("document", "member", "response") and first is not None:
             return self._item(data, first)
         if name in known.TAKES_FEW:
             if "frac" in call.arguments.keywords:
@@ -236,6 +247,8 @@ class Volume:
         name = RETURN_KEY if key is None else text_of(key)
         values: list[Value] = []
         for task in tasks:
+            if name == RETURN_KEY and (rows := self.sources.operator_query(task)):
+                return rows
             for body in task.bodies:
                 self.sources.watch(body)
                 pushed = (each.value for each in body.of(XComPush) if text_of(each.key) == name)

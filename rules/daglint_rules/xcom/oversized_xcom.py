@@ -49,7 +49,8 @@ with DAG("orders", schedule=None):
 | All rows of a query | `LIMIT`, aggregate and single-row queries |
 | The body of a GET request, a download | One field of it, a status, one resource by id |
 | A data file, read whole | Settings, state and small files in the repository |
-| A value known to be over `max-kilobytes` (48) | Paths, keys and ids |
+| A value known to be over `max-kilobytes` (48) | Paths, keys, ids and lists to map over |
+| A SQL operator's rows, where a task reads them | Its rows, where none does |
 
 Data is followed through helpers, containers, comprehensions and earlier tasks. A return value does
 not count with `do_xcom_push=False`, or from a branch or a sensor. The rule is silent where the
@@ -58,14 +59,16 @@ project's `airflow.cfg` or environment files set a custom XCom backend.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from daglint.lint.api import File, Finding, Rule, finding, related
-from daglint.model.dags import Task, XComArg
+from daglint.model.dags import Task
 from daglint.model.effects import Return, XComPush
-from daglint.model.queries import members, sketch, walk
-from daglint_rules.xcom._pushes import Push, has_custom_backend, pushes
+from daglint.model.queries import sketch
+from daglint_rules.xcom._pushes import Push, has_custom_backend, holds, is_mapped_over, pushes
+from daglint_rules.xcom._reads import all_pulls
 from daglint_rules.xcom._size import least_bytes
-from daglint_rules.xcom._sources import QUERY, UNSTRUCTURED, names_little
+from daglint_rules.xcom._sources import QUERY, UNSTRUCTURED, Data, names_little
 from daglint_rules.xcom._volume import Volume, is_bulk
 
 
@@ -82,43 +85,53 @@ _TO_TABLE = "Write the rows to a table or a file and pass its name, or limit the
 
 
 def check(file: File[Options]) -> Iterator[Finding]:
-    found = list(pushes(file))
-    if not found or has_custom_backend(file):
-        return
+    volume = Volume(file, file.options.max_kilobytes * 1024)
+    for found in chain(_from_code(file, volume), _from_operators(file, volume)):
+        if has_custom_backend(file):
+            return
+        yield found
+
+
+def _from_code(file: File[Options], volume: Volume) -> Iterator[Finding]:
     limit = file.options.max_kilobytes
-    volume = Volume(file, limit * 1024)
-    for push in found:
+    for push in pushes(file):
         volume.sources.watch(push.effect.context.trace)
         data, size = volume.of(push.value), least_bytes(push.value, {})
-        places = file.route(push.effect.context, push.site, f"{push.verb} here")
+        origin = []
         if size > limit * 1024:
             amount = f"{size // 1024:,} KB" if size < 2**50 else "a petabyte"
             message = f"at least {amount} is {push.verb} through XCom; the limit is {limit} KB"
-        elif data and data.source and is_bulk(data):
-            if data.shape in ("column", "rows") and _is_mapped_over(push):
-                continue
-            key = push.effect.key if isinstance(push.effect, XComPush) else None
-            if key and data.what in UNSTRUCTURED and names_little(sketch(key)):
-                continue
-            origin = getattr(data.source, "member", "") or "open"
+        elif data and data.source and is_bulk(data) and not _is_meant_to_be_small(push, data):
+            source = data.source
+            name = source.operator if isinstance(source, Task) else getattr(source, "member", "")
             what = f"a column of {data.what}" if data.shape == "column" else data.what
-            message = f"{what}, from `{origin}`, is {push.verb} through XCom"
-            places += (related(data.source.site, "the data comes from here"),)
+            message = f"{what}, from `{name or 'open'}`, is {push.verb} through XCom"
+            origin = [related(source.site, "the data comes from here")]
         else:
             continue
         advice = _TO_TABLE if data and data.what == QUERY else _TO_FILE
         if isinstance(push.effect, Return):
             advice += " If no task needs it, return nothing or set `do_xcom_push=False`."
+        places = (*file.route(push.effect.context, push.site, f"{push.verb} here"), *origin)
         dags = [task.dag for task in push.tasks]
         yield finding(push.site, message, cost=_COST, help=advice, related=places, dags=dags)
 
 
-def _is_mapped_over(push: Push) -> bool:
-    """A list to map over has to go through XCom, and Airflow caps its length."""
-    return any(_maps(after, task) for task in push.tasks for after in task.downstream)
+def _from_operators(file: File[Options], volume: Volume) -> Iterator[Finding]:
+    """A query that no task reads from is usually run for its effect, or on a small table."""
+    queries = [task for task in file.run.tasks if volume.sources.operator_query(task)]
+    pulls = all_pulls(file) if queries else ()
+    pulled = {(pull.task.dag, name.text) for pull in pulls for name in pull.ids or ()}
+    for task in queries:
+        passed = any(holds(after.templated.values(), task) for after in task.downstream)
+        wanted = passed or task.get("do_xcom_push") or (task.dag, task.task_id) in pulled
+        if wanted and not is_mapped_over(task):
+            message = f"{QUERY}, from `{task.operator}`, is pushed through XCom"
+            yield finding(task.site, message, cost=_COST, help=_TO_TABLE, dags=[task.dag])
 
 
-def _maps(after: Task, task: Task) -> bool:
-    mapped = after.mapped or (after.group and after.group.mapped)
-    given = (each for value in (mapped.values() if mapped else ()) for each in walk(value, members))
-    return any(isinstance(each, XComArg) and task in each.tasks for each in given)
+def _is_meant_to_be_small(push: Push, data: Data) -> bool:
+    if data.shape in ("column", "rows") and any(map(is_mapped_over, push.tasks)):
+        return True
+    key = push.effect.key if isinstance(push.effect, XComPush) else None
+    return key is not None and data.what in UNSTRUCTURED and names_little(sketch(key))

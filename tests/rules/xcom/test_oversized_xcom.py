@@ -5,7 +5,8 @@ from tests.rules.xcom.tasks import dag_of, in_dag
 
 RULE = "oversized-xcom"
 PRELUDE = """
-import boto3, httpx, polars as pl, psycopg2, sqlalchemy, yaml
+import boto3, httpx, polars as pl, psycopg2, pymongo, sqlalchemy, yaml
+from pyspark.sql import SparkSession
 from google.cloud import bigquery, storage
 from airflow.models import BaseOperator
 from airflow.operators.python import PythonOperator
@@ -86,6 +87,34 @@ LARGE = [
     "with open(params['path']) as file:\n    return list(csv.DictReader(file))",
     "return [json.loads(line) for line in open('/data/events.jsonl')]",
     "return Path('/data/orders.csv').read_text().splitlines()",
+    "df = frame()\ndf['net'] = df['total'] * 0.8\nreturn df.to_json()",
+    "return frame().pipe(lambda df: df).to_dict()",
+    "df = frame()\nreturn df[df.columns[:3]].to_dict()",
+    "return json.loads(frame().to_json())",
+    "return pd.json_normalize(get().json()['data']).to_dict()",
+    "return [{'a': r['a'], 'b': r['b']} for r in get().json()['data']]",
+    "return [{**r, 'seen': True} for r in get().json()]",
+    "return [{k: str(v) for k, v in r.items()} for r in get().json()]",
+    "return list(map(list, rows()))",
+    "return ','.join(str(row) for row in rows())",
+    "return f'rows: {rows()}'",
+    "return tuple(rows()), 1",
+    "with requests.Session() as s:\n    return s.get('https://example.com/a', timeout=5).json()",
+    "with PostgresHook().get_conn() as c, c.cursor() as cur:\n"
+    "    cur.execute('select * from t')\n    return cur.fetchall()",
+    "return PostgresHook().run('SELECT * FROM t', handler=lambda c: c.fetchall())",
+    "return pd.read_sql(params['sql'], PostgresHook().get_conn())",
+    "return pd.read_csv(params['path']).to_dict(orient='list')",
+    "return pd.read_excel('/data/summary.xlsx')",
+    "return open('/data/orders.txt').readlines()",
+    "return open(params['path']).readlines()",
+    "return base64.b64encode(open(params['path'], 'rb').read()).decode()",
+    "return list(pymongo.MongoClient().shop.orders.find({}))",
+    "return SparkSession.builder.getOrCreate().read.parquet('s3://a').toPandas()",
+    "return SparkSession.builder.getOrCreate().sql('select * from t').collect()",
+    "return pd.DataFrame({'n': range(100_000)})",
+    "return {str(n): n for n in range(100_000)}",
+    "return [0] * 100_000",
     "return 'x' * 50_000",
     "return 'x' * 50_000_000",
     "return list(range(100_000))",
@@ -154,6 +183,22 @@ SMALL = [
     "return hashlib.md5(get().content).hexdigest()",
     "return S3Hook().list_keys('lake')",
     "return params['anything']",
+    "return frame()['order_id'].tolist()",
+    "return pd.DataFrame(params['rows']).to_markdown()",
+    "return [{'id': row['id'], 'n': 0} for row in csv.DictReader(open('/data/a.csv'))]",
+    "ti.xcom_push('schema', json.loads(S3Hook().read_key(params['key'])))",
+    "return list(pymongo.MongoClient().shop.orders.find({}).limit(5))",
+    "return PostgresHook().run('SELECT * FROM t')",
+    "return params['cursor'].fetchall()",
+    "return frame().empty, bool(rows()), str(len(rows()))",
+    "return f'{len(rows())} rows'",
+    "return dict(rows('SELECT a, sum(b) FROM t GROUP BY a'))",
+    "return max(rows(), key=len)",
+    "return get().json()['data']['token']",
+    "return get().text[:200]",
+    "return get().headers['ETag'], get().ok, get().url",
+    "return open('/data/a.csv').read().splitlines()[0].split(',')",
+    "return next(csv.reader(open('/data/a.csv')))",
     "return 'x' * 40_000",
     "return list(range(1000))",
     "loop = []\nloop.append(loop)\nreturn loop",
@@ -278,3 +323,41 @@ def test_a_custom_backend_silences_it(backend, count):
         "airflow.cfg": f"[core]\nxcom_backend = {backend}\n",
     }
     assert len(lint(files, RULE).findings) == count
+
+
+def test_a_sql_operator_whose_rows_are_read():
+    code = """
+        from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator as Query
+        ALL = "SELECT * FROM orders WHERE day = '{{ ds }}'"
+        passed = Query(task_id="passed", sql=ALL)  # expect: oversized-xcom
+        Query(task_id="pulled", sql=["SET x = 1", ALL])  # expect: oversized-xcom
+        Query(task_id="asked", sql=ALL, do_xcom_push=True)  # expect: oversized-xcom
+        Query(task_id="unread", sql=ALL)
+        Query(task_id="few", sql=ALL + " LIMIT 1", do_xcom_push=True)
+        Query(task_id="insert", sql="INSERT INTO t " + ALL, do_xcom_push=True)
+        task(lambda rows, ti: len(ti.xcom_pull("pulled")), task_id="read")(passed.output)
+    """
+    check(RULE, in_dag(code, PRELUDE))
+
+
+def test_a_templated_query_keeps_its_limit():
+    code = """
+        @task
+        def fetch(sql):
+            return rows(sql)
+        fetch("SELECT * FROM orders WHERE day = '{{ ds }}' LIMIT 1")
+    """
+    check(RULE, in_dag(code, PRELUDE))
+
+
+def test_a_path_from_an_earlier_task():
+    code = """
+        @task
+        def download(ds=None):
+            return f"/data/{ds}.csv"
+        @task
+        def read(path):
+            return open(path).read()  # expect: oversized-xcom
+        read(download())
+    """
+    check(RULE, in_dag(code, PRELUDE))
