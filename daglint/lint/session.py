@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self
 
@@ -22,13 +23,18 @@ if TYPE_CHECKING:
 
 def analyse(request: Request, progress: Progress | None = None) -> Result:
     """Check a project once. Raises `UsageError` for a bad request or bad settings."""
-    # Workers make the garbage. Here the collector would only walk results that are all alive.
+    with Session(request) as session:
+        return session.check(progress)
+
+
+@contextmanager
+def _collector_paused(request: Request) -> Iterator[None]:
+    """Workers make the garbage. Here the collector would only walk results that are all alive."""
     pause = gc.isenabled() and request.jobs != 0
+    if pause:
+        gc.disable()
     try:
-        if pause:
-            gc.disable()
-        with Session(request) as session:
-            return session.check(progress)
+        yield
     finally:
         if pause:
             gc.enable()
@@ -77,8 +83,9 @@ class Session:
 
         An exception from `progress` abandons the check, and the next one resumes it.
         """
-        extras = self._extras()
-        verdict = self._unchanged(extras) or self._engine().check_project(extras, progress)
+        with _collector_paused(self._request):
+            extras = self._extras()
+            verdict = self._unchanged(extras) or self._engine().check_project(extras, progress)
         if self._cache and (facts := self.workspace.changed_facts()) is not None:
             self._cache.write("facts", facts)
         return self._result(verdict, _within(self.workspace))
@@ -91,7 +98,8 @@ class Session:
         findings. `Result.files` holds only this file and what it imports.
         """
         path = absolute(path)
-        return self._result(self._engine().check_file(path), path.__eq__)
+        with _collector_paused(self._request):
+            return self._result(self._engine().check_file(path), path.__eq__)
 
     def ask(self, path: str, question: Callable[..., Any], *arguments: object) -> Any:
         """`question(file, *arguments)`, run in a worker on the `File` that a rule would get.

@@ -39,14 +39,14 @@ def test_the_projects_ruff_settings_have_no_say(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "code",
+    ("theirs", "ours", "code"),
     [
-        "dag = DAG('a', schedule_interval=None)",
-        "dag = DAG('a', schedule=None, start_date=datetime.now())",
-        "region = Variable.get('region')",
+        ("AIR301", "invalid-argument", "DAG('a', schedule_interval=None)"),
+        ("AIR304", "unstable-value", "DAG('a', schedule=None, start_date=datetime.now())"),
+        ("AIR003", "top-level-variable", "Variable.get('region')"),
     ],
 )
-def test_none_repeats_one_of_ours(code):
-    source = f"from datetime import datetime\nfrom airflow.sdk import DAG, Variable\n{code}"
-    ours = ("invalid-argument", "unstable-value", "top-level-variable")
-    assert len(lint(source, ("AIR301", "AIR304", "AIR003", *ours), version="3").findings) == 1
+def test_none_repeats_one_of_ours(theirs, ours, code):
+    source = f"from datetime import datetime\nfrom airflow.sdk import DAG, Variable\nx = {code}"
+    assert lint(source, theirs, version="3").only.rule == theirs
+    assert lint(source, (theirs, ours), version="3").only.rule == ours
