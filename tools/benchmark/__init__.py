@@ -1,0 +1,1 @@
+"""Times daglint beside its peers."""
