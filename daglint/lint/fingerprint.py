@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -29,6 +29,7 @@ _TOKEN = re.compile(
     | [rbuft]{0,2} (?P<mark>['"]) (?P<short>(?:\\[\s\S]|(?!(?P=mark)).)*+) (?P=mark)?
     | (?P<fraction>\d+\.\d*|\.\d+)
     | (?P<word>\w+)
+    | (?P<open>[(\[{]) | (?P<close>[)\]}]) | \\\n | (?P<end>[\n;])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -38,7 +39,7 @@ class Fingerprint(NamedTuple):
     path: str
     rule: str
     code: str  # a hash of the flagged code
-    context: str  # a hash of the code before it, which only tells like findings apart
+    context: str  # a hash of its function's name and statement, to tell like findings apart
 
     @property
     def kind(self) -> tuple[str, str, str]:
@@ -78,36 +79,51 @@ class _Words:
     def __init__(self, lines: list[str], python: bool) -> None:
         self.text = "\n".join(lines)
         self.line_starts = [0, *accumulate(len(line) + 1 for line in lines)]
-        found = list(_python_words(self.text) if python else _words(self.text, 0, len(self.text)))
+        self.statements = [0] if python else self.line_starts
+        found = list(self._python_words() if python else _words(self.text, 0, len(self.text)))
         self.starts = [start for start, _ in found]
         self.words = [word.lower() for _, word in found]
+        self.functions = [0, *(n + 1 for n, word in enumerate(self.words) if word == "def")]
 
     def around(self, location: Location) -> tuple[str, str]:
         start = self._offset(location.line, location.column)
         end = self._offset(location.end_line, location.end_column)
         first, last = bisect_left(self.starts, start), bisect_left(self.starts, end)
-        before = self.words[max(0, first - _CONTEXT_LENGTH) : first]
+        statement = bisect_left(self.starts, _last_up_to(self.statements, start))
+        before = "".join(self.words[max(statement, first - _CONTEXT_LENGTH) : first])
+        function = _last_up_to(self.functions, first)
+        scope = "".join(self.words[function : function + 1]) if function else ""
         code = (
             self.words[first : min(last, first + _CODE_LENGTH)]
             or [word for _, word in _words(self.text, start, end)]  # a comment
-            or before[-1:]  # a secret, known by the name that it is given
+            or self.words[max(first - 1, 0) : first]  # a secret, known by the name that it is given
         )
-        return "".join(code)[:_CODE_LENGTH], "".join(before)[-_CONTEXT_LENGTH:]
+        return "".join(code)[:_CODE_LENGTH], f"{scope} {before[-_CONTEXT_LENGTH:]}"
 
     def _offset(self, line: int, column: int) -> int:
         return self.line_starts[min(line, len(self.line_starts)) - 1] + column - 1
 
+    def _python_words(self) -> Iterator[tuple[int, str]]:
+        """Without comments, string prefixes, and the zeros that formatters add to fractions."""
+        depth = 0
+        for token in _TOKEN.finditer(self.text):
+            match token.lastgroup:
+                case "word":
+                    yield token.start(), token[0]
+                case "fraction":
+                    yield token.start(), token[0].strip("0")
+                case "long" | "short" as body:
+                    yield from _words(self.text, *token.span(body))
+                case "open":
+                    depth += 1
+                case "close":
+                    depth = max(depth - 1, 0)
+                case "end" if not depth:
+                    self.statements.append(token.end())
 
-def _python_words(text: str) -> Iterator[tuple[int, str]]:
-    """Without comments, string prefixes, and the zeros that formatters add to fractions."""
-    for token in _TOKEN.finditer(text):
-        match token.lastgroup:
-            case "word":
-                yield token.start(), token[0]
-            case "fraction":
-                yield token.start(), token[0].strip("0")
-            case "long" | "short" as body:
-                yield from _words(text, *token.span(body))
+
+def _last_up_to(ascending: list[int], limit: int) -> int:
+    return ascending[max(bisect_right(ascending, limit) - 1, 0)]
 
 
 def _words(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
