@@ -1,0 +1,20 @@
+"""What is given as `python_callable`."""
+
+import libcst as cst
+
+from daglint.model.dags import Task, XComArg
+from daglint.model.values import Const, FilePath, Mapping, Sequence, Text, Unknown, Value
+from daglint_rules.definition._given import Given
+
+
+def is_not_callable(value: Value) -> bool:
+    if isinstance(value, Unknown):
+        return value.type is not None
+    return isinstance(value, Const | Text | Sequence | Mapping | FilePath | Task | XComArg)
+
+
+def is_call_result(argument: Given) -> bool:
+    """Whether the argument is a task's result, or is written as a call."""
+    node = argument.site.node
+    written = node.value if isinstance(node, cst.Arg) else node
+    return isinstance(argument.value, XComArg) or isinstance(written, cst.Call)

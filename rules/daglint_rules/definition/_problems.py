@@ -1,0 +1,39 @@
+"""What the parts of `invalid-argument` share."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from daglint.model.place import Site
+from daglint.model.version import AirflowVersion
+from daglint_rules.definition._given import Given
+
+_NEAR_ENOUGH = 0.8
+
+
+class Problem(NamedTuple):
+    at: Site | Given
+    message: str
+    help: str
+    cost: str = ""  # where it is not that of an exception on the spot
+
+
+def since(version: AirflowVersion, minor: int) -> bool:
+    """Whether the target has a check that came with Airflow 2.`minor`.
+
+    A project that does not say which Airflow 2 it runs is taken to run the last.
+    """
+    return version.major != 2 or version.minor is None or version.minor >= minor
+
+
+def near_miss(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is a misspelling of."""
+    from difflib import get_close_matches
+
+    by_lower_case = {choice.lower(): choice for choice in sorted(choices)}
+    matches = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=_NEAR_ENOUGH)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def listed(names: Iterable[str], last: str = "and") -> str:
+    *rest, final = (f"`{name}`" for name in names)
+    return f"{', '.join(rest)} {last} {final}" if rest else final

@@ -1,0 +1,136 @@
+"""Two tasks or groups of one DAG have the same id.
+
+## Why it matters
+
+Airflow cannot load the file. Only `@task` and `@task_group` functions number their repeats.
+
+## Bad
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    for table in ["orders", "refunds"]:
+        BashOperator(task_id="load", bash_command=f"load {table}")
+```
+
+## Good
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    for table in ["orders", "refunds"]:
+        BashOperator(task_id=f"load_{table}", bash_command=f"load {table}")
+```
+"""
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from daglint.lint.api import File, Finding, Rule, finding, related
+from daglint.model.dags import Dag, Task, TaskGroup
+from daglint.model.place import Site
+from daglint.source.walk import descendants
+from daglint_rules.definition._given import given
+from daglint_rules.definition._loading import both_run, failure, is_excused
+
+RULE = Rule("error")
+
+_MOST_RIVALS = 8  # keeps the work linear where many branches each use one id
+
+Node = Task | TaskGroup
+
+
+def check(file: File) -> Iterator[Finding]:
+    if file.version.major == 1:  # it only warned
+        return
+    for dag in file.run.dags:
+        holders: dict[str, list[Node]] = {}
+        for node in (*dag.groups, *dag.tasks):
+            name = node.task_id if isinstance(node, Task) else node.group_id
+            if name is None or node.info is None or _is_numbered(node):
+                continue
+            earlier = holders.setdefault(name, [])
+            rivals = earlier[:1] + earlier[-_MOST_RIVALS:]
+            first = next((each for each in rivals if _clash(each, node)), None)
+            earlier.append(node)
+            loop = None if first or not node.born.guard else _repeating_loop(dag, node)
+            if (first or loop) and not is_excused(file.run, node.born):
+                yield _finding(file, dag, name, node, first, loop)
+
+
+def _is_numbered(node: Node) -> bool:
+    if isinstance(node, Task):
+        return node.decorator is not None
+    return "add_suffix_on_collision" in node.arguments.keywords or node.arguments.open
+
+
+def _clash(first: Node, second: Node) -> bool:
+    if first.site == second.site and first.born.guard != second.born.guard:
+        return False
+    is_placed = all(
+        (node.group if isinstance(node, Task) else node.parent)
+        or not (node.arguments.open or "task_group" in node.arguments.keywords)
+        for node in (first, second)
+    )
+    return is_placed and both_run(first.born.guard, second.born.guard)
+
+
+def _id_site(node: Node) -> Site:
+    argument = given(node, "task_id" if isinstance(node, Task) else "group_id")
+    return argument.site if argument else node.site
+
+
+def _repeating_loop(dag: Dag, node: Node) -> Site | None:
+    """The loop over unknown data that builds the node on each pass, under one literal id."""
+    arm = node.born.guard[-1]
+    loop, group = arm[0], node.group if isinstance(node, Task) else node.parent
+    if loop.kind != "loop" or arm in dag.born.guard or (group and arm in group.born.guard):
+        return None
+    written = _id_site(node).node
+    written = written.value if isinstance(written, cst.Arg) else written
+    if not isinstance(written, cst.SimpleString) or node.arguments.open:
+        return None
+    if any(
+        name in node.arguments.keywords and node.arguments.keywords[name] is not owner
+        for name, owner in (("dag", dag), ("task_group", group), ("parent_group", group))
+    ):
+        return None
+    statement = loop.site.file.parent(loop.site.node)
+    may_stop = statement is None or any(
+        isinstance(each, cst.Break | cst.Return) for each in descendants(statement)
+    )
+    return None if may_stop else loop.site
+
+
+def _finding(
+    file: File, dag: Dag, name: str, node: Node, first: Node | None, loop: Site | None
+) -> Finding:
+    place, others = _id_site(node), []
+    message = f"the id `{name}` is used twice in one DAG"
+    if loop is not None:
+        message = f"every pass of a loop uses the id `{name}`"
+        others.append(related(loop, "a second element here repeats the id"))
+    elif first is not None:
+        # Where one function builds both, the ids are told apart by its callers.
+        paths = (
+            [*(step.site for step in file.run.path(each.born)), _id_site(each)]
+            for each in (first, node)
+        )
+        before, after = next(
+            (pair for pair in zip(*paths, strict=False) if pair[0] != pair[1]), (place, place)
+        )
+        place = after if first.site == node.site else place
+        others.append(related(before if first.site == node.site else _id_site(first), "first use"))
+    return finding(
+        place,
+        message,
+        cost=failure(file.run, node.born),
+        help="Give each its own id; in a loop, put the loop's variable into it.",
+        related=others,
+        dags=[dag],
+    )

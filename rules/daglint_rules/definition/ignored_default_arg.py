@@ -1,0 +1,126 @@
+"""`default_args` holds an argument of the DAG, or a misspelt one, which nothing reads.
+
+## Why it matters
+
+Airflow hands each operator the keys that it has a parameter for, and drops the rest without a
+word. `"catchup": False` there does not stop a backfill, and `"retrys": 3` retries nothing.
+
+## Bad
+
+```python
+from airflow import DAG
+
+dag = DAG("orders", schedule=None, default_args={"max_active_runs": 1, "retrys": 3})
+```
+
+## Good
+
+```python
+from airflow import DAG
+
+dag = DAG("orders", schedule=None, max_active_runs=1, default_args={"retries": 3})
+```
+
+## Exceptions
+
+A key is left alone if an operator of the DAG takes it, if the code reads it back, or if the DAG is
+given the same value as well.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from daglint.catalog import load_catalog
+from daglint.lint.api import File, Finding, Rule, Veto, finding
+from daglint.model.dags import Dag
+from daglint.model.queries import NotKnownError, plain, text_of
+from daglint.model.values import Mapping, Value
+from daglint.model.version import AirflowVersion
+from daglint_rules.definition._dag_values import SCHEDULE_NAMES
+from daglint_rules.definition._given import own_parameters
+from daglint_rules.definition._problems import near_miss
+
+RULE = Rule("warning")
+
+# Arguments of a DAG that an operator which we cannot see might have too.
+_COMMON_WORDS = ("description", "tags", "schedule", "dag_id", "timezone", "concurrency")
+_MISNOMERS = {"retry": "retries", "catchup_by_default": "catchup"}
+
+
+@cache
+def _parameters(cls: str) -> frozenset[str]:
+    info = load_catalog(AirflowVersion()).class_info(cls)
+    return info.parameters if info else frozenset()
+
+
+@cache
+def _meant(name: str) -> str | None:
+    """The argument of a DAG that `name` is, or that of a DAG or task that it nearly is."""
+    of_tasks, of_dags = _parameters("airflow.models.BaseOperator"), _parameters("airflow.DAG")
+    if name in of_tasks or name in of_dags:
+        return None if name in of_tasks else name
+    return _MISNOMERS.get(name) or near_miss(name, of_tasks | of_dags)
+
+
+def check(file: File) -> Iterator[Finding | Veto]:
+    for dag in file.run.dags:
+        owners = (*dag.groups, *dag.tasks)
+        given = [
+            dag.default_args,
+            *(each.arguments.keywords.get("default_args") for each in owners),
+        ]
+        for defaults in dict.fromkeys(given) if dag.info else ():
+            for key, value in defaults.entries.values() if isinstance(defaults, Mapping) else ():
+                name = text_of(key)
+                if name is None or (meant := _meant(name)) is None:
+                    continue
+                if _is_taken(dag, name, meant) or _is_read_back(file, key, name):
+                    yield Veto(key.site.location, "finding")  # DAGs may share the dict
+                elif not _is_repeated(dag, meant, value):
+                    yield _finding(dag, key, name, meant)
+
+
+def _is_taken(dag: Dag, name: str, meant: str) -> bool:
+    may_be_anyones = name != meant or name in _COMMON_WORDS
+    for task in dag.tasks:
+        if task.info is None or task.info.open_parameters:
+            if name in _COMMON_WORDS:
+                return True
+        elif name in task.info.parameters:
+            return True
+        if name in own_parameters(task):
+            return True
+    return may_be_anyones and not dag.tasks and not dag.complete
+
+
+def _is_read_back(file: File, key: Value, name: str) -> bool:
+    quoted = f"[\"']{re.escape(name)}[\"']"
+    read = re.compile(rf"\[{quoted}\](?!\s*=[^=])|(?:get|pop)\(\s*{quoted}")
+    return any(read.search(document.text) for document in {file.document, key.site.file})
+
+
+def _is_repeated(dag: Dag, name: str, value: Value) -> bool:
+    """Whether the DAG may have that value anyway."""
+    names = SCHEDULE_NAMES if name in SCHEDULE_NAMES else (name,)
+    if name in _parameters("airflow.models.BaseOperator"):
+        return False
+    own = next(filter(None, map(dag.get, names)), None)
+    try:
+        return dag.arguments.open if own is None else own is value or plain(own) == plain(value)
+    except NotKnownError:
+        return True
+
+
+def _finding(dag: Dag, key: Value, name: str, meant: str) -> Finding:
+    message, advice = f"no task has an argument `{name}`", f"Did you mean `{meant}`?"
+    if meant not in _parameters("airflow.models.BaseOperator"):
+        if name == meant:
+            message = f"`{name}` is an argument of the DAG, not of its tasks"
+        if dag.info and meant not in dag.info.parameters:
+            meant = {"schedule_interval": "schedule", "concurrency": "max_active_tasks"}.get(
+                meant, meant
+            )
+        advice = f"Pass `{meant}=` to the DAG itself."
+    cost = "Airflow ignores this entry of `default_args`."
+    return finding(key.site, message, cost=cost, help=advice, dags=[dag])

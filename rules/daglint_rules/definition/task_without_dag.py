@@ -1,0 +1,121 @@
+"""An operator or a `@task` function ends up in no DAG.
+
+## Why it matters
+
+The task never runs, and Airflow says nothing. An operator joins a DAG through `dag=`, a
+`with DAG(...)` block, a `@dag` function, or an edge to a task that has one. `partial` makes no task
+until `expand` follows, and a `@task` function none until it is called.
+
+## Bad
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+dag = DAG("orders", schedule=None)
+load = BashOperator(task_id="load", bash_command="load")
+```
+
+## Good
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+dag = DAG("orders", schedule=None)
+load = BashOperator(task_id="load", bash_command="load", dag=dag)
+```
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import libcst as cst
+
+from daglint.lint.api import File, Finding, Rule, Veto, finding
+from daglint.model.dags import Factory, Task
+from daglint.model.effects import Definition, Gap, Wiring
+from daglint.model.objects import Function
+from daglint.model.place import Site
+from daglint.model.queries import is_none, members, native, walk
+from daglint.model.values import Unknown, Value
+from daglint_rules.definition._loading import entry_site
+
+RULE = Rule("warning", roles=("dag",))
+
+_COST = "The task never runs, and no error says so."
+
+
+def check(file: File) -> Iterator[Finding | Veto]:
+    run = file.run
+    # What looks lost in its own file may be put to use by one that imports it.
+    for task in run.tasks:
+        if task.dag is not None and task.born.trace.site.file is not run.file:
+            yield Veto(task.site.location, "finding")
+    for factory in run.used:
+        if factory.kind == "operator" and factory.born.trace.site.file is not run.file:
+            yield Veto(factory.site.location, "finding")
+    if run.finished:
+        yield from _homeless(file)
+        yield from _never_built(file)
+
+
+def _homeless(file: File) -> Iterator[Finding]:
+    run = file.run
+    tasks = [task for task in run.tasks if task.dag is None and _names_no_dag(file, task)]
+    # Code that is not followed may add any of them to a DAG.
+    if not tasks or any(run.effects(Gap, "parse")):
+        return
+    tied: set[Value] = set()
+    for wiring in run.effects(Wiring, "parse"):
+        operands = [native(each) for operand in wiring.operands for each in walk(operand, members)]
+        if wiring.open or any(isinstance(each, Unknown) for each in operands):
+            tied.update(operands)
+    for task in tasks:
+        sites = [*(step.site for step in task.born.stack), task.site]
+        if task not in tied and not any(_is_inside(site, cst.With) for site in sites):
+            name = f"the task `{task.task_id}`" if task.task_id else "this task"
+            yield finding(
+                entry_site(run, task.born, task.site),
+                f"{name} is in no DAG",
+                cost=_COST,
+                help="Create it inside the `with DAG(...)` block, or pass `dag=`.",
+            )
+
+
+def _names_no_dag(file: File, task: Task) -> bool:
+    dag = task.get("dag")
+    is_own = task.info is not None and task.born.trace.site.file is file.document
+    return is_own and not task.open and task.group is None and (dag is None or is_none(dag))
+
+
+def _is_inside(site: Site, *kinds: type[cst.CSTNode]) -> bool:
+    node = site.file.parent(site.node)
+    while node is not None and not isinstance(node, kinds):
+        node = site.file.parent(node)
+    return node is not None
+
+
+def _never_built(file: File) -> Iterator[Finding]:
+    run = file.run
+    used = {factory.site for factory in run.used}
+    idle = [
+        each.value
+        for each in run.effects(Definition, "parse", imported=False)
+        if isinstance(each.value, Factory) and each.site.file is run.file and each.site not in used
+    ]
+    words = Counter(re.findall(r"\w+", file.document.text)) if idle and run.dags else None
+    for factory in idle if words else ():
+        function = factory.function
+        if factory.kind == "operator" and all(dag.complete for dag in run.dags):
+            message = "`partial` is never followed by `expand`"
+            advice = "Add `.expand(...)`, or call the operator itself."
+            yield finding(factory.site, message, cost=_COST, help=advice)
+        # One at the top level may be a library's, and one named again was left out on purpose.
+        elif factory.kind == "task" and isinstance(function, Function) and words:
+            is_local = _is_inside(Site(run.file, function.node), cst.With, cst.FunctionDef)
+            if is_local and words[function.name] == 1:
+                message = f"the `@task` function `{function.name}` is never called"
+                advice = f"Add `{function.name}()` to the DAG, or remove the function."
+                yield finding(function.site, message, cost=_COST, help=advice)

@@ -1,0 +1,87 @@
+"""An import names something that Airflow does not have, usually by a slip of spelling.
+
+## Why it matters
+
+The import fails, and the file or the task with it. Names that another release has are left to the
+`migration` rules. Imports in a `try` block or under a version test are not judged, nor is code for
+Airflow 1.
+
+## Bad
+
+```python
+from airflow.model import DAG
+
+dag = DAG("orders", schedule=None)
+```
+
+## Good
+
+```python
+from airflow.models import DAG
+
+dag = DAG("orders", schedule=None)
+```
+"""
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from daglint.catalog import load_catalog
+from daglint.lint.api import File, Finding, Rule, finding
+from daglint.model.effects import Import
+from daglint.model.place import Site
+from daglint.model.version import AirflowVersion
+from daglint_rules.definition._loading import failure, is_excused
+
+RULE = Rule("error")
+
+_PROVIDERS = "airflow.providers."
+
+
+def check(file: File) -> Iterator[Finding]:
+    catalog = file.catalog
+    for each in file.run.effects(Import, imported=False) if file.version.major != 1 else ():
+        module = each.module
+        if module.partition(".")[0] != "airflow":
+            continue
+        dotted = module if each.name in (None, "*") else f"{module}.{each.name}"
+        exists = catalog.exists(dotted)
+        if exists or (exists is None and not dotted.startswith(_PROVIDERS)):
+            continue
+        nearest = catalog.nearest(dotted)
+        # Of a package that is not catalogued, only its own name can be seen to be misspelt.
+        if exists is None and (nearest is None or not _is_misspelt_provider(dotted, nearest)):
+            continue
+        if (nearest or _was_never_there(file, module, dotted)) and not is_excused(
+            file.run, each.context
+        ):
+            yield _finding(file, each, dotted, nearest)
+
+
+def _is_misspelt_provider(dotted: str, nearest: str) -> bool:
+    written, real = dotted.split("."), nearest.split(".")
+    return written[2] != real[2] and len(written) > 4 and written[-1] == real[-1]
+
+
+def _was_never_there(file: File, module: str, dotted: str) -> bool:
+    """Whether a module of Airflow's core lacks the name in every release since 2.0."""
+    if file.version.major is None or dotted.startswith(_PROVIDERS) or dotted == module:
+        return False
+    anywhere = load_catalog(AirflowVersion())
+    return bool(file.catalog.exists(module)) and anywhere.exists(dotted) is False
+
+
+def _finding(file: File, wrong: Import, dotted: str, nearest: str | None) -> Finding:
+    site, module = wrong.site, wrong.module
+    real_module, _, real_name = (nearest or "").rpartition(".")
+    message = f"`{module}` has no `{wrong.name}`"
+    advice = f"Did you mean `{real_name}`?" if nearest else "Import it from the module that has it."
+    if nearest and (dotted == module or real_module != module):
+        message = f"Airflow has no module `{module}`"
+        advice = f"Did you mean `{nearest if dotted == module else real_module}`?"
+        # One finding for the statement, however many names it imports.
+        statement = site.file.parent(site.node)
+        if isinstance(statement, cst.ImportFrom) and statement.module is not None:
+            site = Site(site.file, statement.module)
+    return finding(site, message, cost=failure(file.run, wrong.context), help=advice)
