@@ -14,6 +14,7 @@ from daglint.cli.progress import progress_bar
 from daglint.cli.verdict import FORMATS, CheckOptions, conclude
 from daglint.lint import Request, Session
 from daglint.project.errors import UsageError
+from daglint.source import SourceFile
 
 _UNNAMED_INPUT = "stdin.py"
 
@@ -67,8 +68,12 @@ def check(
     stdin = stdin_filename is not None or "-" in request.paths
     options = CheckOptions(stdin=stdin, **rest)
     _refuse_conflicts(options)
+    if stdin:
+        file = _read_stdin(request, stdin_filename)
+        request = replace(request, paths=(file.path,), overlays={file.path: file.text})
+        options = options._replace(stdin_encoding=file.encoding)
     request = replace(
-        _with_stdin(request, stdin_filename) if stdin else request,
+        request,
         select=select,
         extend_select=extend_select or (),
         ignore=ignore or (),
@@ -83,9 +88,7 @@ def check(
     sys.exit(conclude(request, session.workspace, result, options))
 
 
-def _with_stdin(request: Request, name: str | None) -> Request:
-    from daglint.source import SourceFile
-
+def _read_stdin(request: Request, name: str | None) -> SourceFile:
     if set(request.paths) - {"-", ".", name}:
         raise UsageError("stdin cannot be checked together with other paths")
     name = name or _UNNAMED_INPUT
@@ -94,7 +97,7 @@ def _with_stdin(request: Request, name: str | None) -> Request:
     file = SourceFile(name, sys.stdin.buffer.read())
     if file.read_error:
         raise UsageError(f"stdin:{file.read_error.location.line}: {file.read_error.message}")
-    return replace(request, paths=(name,), overlays={name: file.text})
+    return file
 
 
 def _refuse_conflicts(options: CheckOptions) -> None:

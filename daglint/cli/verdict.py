@@ -33,6 +33,7 @@ class CheckOptions(NamedTuple):
     unsafe_fixes: bool = False
     diff: bool = False
     stdin: bool = False  # the text is in `Request.overlays`
+    stdin_encoding: str = "utf-8"  # what fixed text is written back in
     baseline: str | None = None
     no_baseline: bool = False
     write_baseline: str | None = None
