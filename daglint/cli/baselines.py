@@ -70,11 +70,16 @@ class _File:
         self._path, self._workspace, self._result = path, workspace, result
         folder = paths.parent(path)
         top = top_of(result)
-        is_near = paths.is_within(folder, top)
-        self._root, self.entries = self._read(creating) or Baseline(
-            relative(top, folder) if is_near else None, ()
-        )
-        self._base = top if self._root is None else paths.absolute(self._root, folder)
+        self._root, self.entries = self._read(creating) or Baseline(None, ())
+        self._base = paths.absolute(self._root or top, folder)
+        # A baseline that is new, or was moved, starts from the project.
+        if (
+            self._root is None
+            or not self.entries
+            or (not self._fits(self._base) and self._fits(top))
+        ):
+            self._base = top
+            self._root = relative(top, folder) if paths.is_within(folder, top) else None
 
     def fingerprints_at(self, positions: Sequence[int]) -> list[Fingerprint]:
         findings = [self._result.findings[position] for position in positions]
@@ -98,6 +103,9 @@ class _File:
             replace_file(self._path, dumps(Baseline(self._root, entries)).encode())
         except OSError as error:
             raise UsageError(f"cannot write {self.name}: {error.strerror}") from error
+
+    def _fits(self, base: str) -> bool:
+        return any(os.path.exists(f"{base}/{e.path}") for e in self.entries)
 
     def _is_passed_over(self, path: str) -> bool:
         return os.path.exists(path) and self._workspace.is_excluded(path)

@@ -120,6 +120,12 @@ def test_a_baseline_holds_in_another_checkout(adopted, monkeypatch, name):
     assert Project(adopted.root.parent / "clone").found("--baseline", name) == []
 
 
+@pytest.mark.parametrize("name", ["dags/base.json", "../base.json"])
+def test_a_baseline_can_be_moved(adopted, name):
+    shutil.move("base.json", name)
+    assert adopted.found("--baseline", name) == []
+
+
 def test_a_baseline_tells_nothing_about_a_secret(project):
     texts = set()
     for secret in ("plumTree" + "-7731", "another" + "Longer-one-90210"):
