@@ -203,6 +203,17 @@ class Machine:
         """How often this function may have returned so far, and raised to a handler."""
         return len(self.frame.returns), len(self.frame.interrupted)
 
+    def interrupt(self, around: Context) -> None:
+        """One path through the code raises, while others carry on."""
+        self.doubts += 1
+        if around.handled:
+            self.frame.interrupted.append(self.frame.scope.names.copy())
+
+    def jumps(self) -> int:
+        """Counts the ways taken so far out of this function, or out of this pass of its loop."""
+        in_loop = sum(len(loop.breaks) + len(loop.continues) for loop in self.loops[-1:])
+        return len(self.frame.returns) + in_loop
+
     def guarded(self, guard: Guard) -> None:
         context = self.context
         self.context = Context(context.trace, context.stack, guard, context.handled)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import gc
 import re
 import warnings
@@ -67,7 +66,7 @@ def _diagnose(file: TextFile, refusal: Exception) -> tuple[ErrorKind, str, int]:
             message = refusal.message.removeprefix("tokenizer error: ").splitlines()[0]
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(file.unix_text)
+            compile(file.unix_text, "<checked>", "exec", dont_inherit=True)
     except SyntaxError as error:
         line = error.lineno or 1
         if not _parses_through(file, line):

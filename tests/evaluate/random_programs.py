@@ -86,7 +86,12 @@ class _Writer:
             return [f"for {self.pick(*_SCALARS)} in {self.rows()}:", *inner("break", "continue")]
         if kind == "try":
             failing = f"if {self.condition()}: raise ValueError"
-            return ["try:", *inner(failing, failing), "except ValueError:", *inner()]
+            return [
+                "try:",
+                *inner(failing, failing, "raise ValueError"),
+                "except ValueError:",
+                *inner(),
+            ]
         return [
             f"if {self.condition()}:",
             *inner(),

@@ -143,3 +143,20 @@ def test_a_value_too_large_to_build_keeps_its_size():
             work()
     """)
     assert [item.size for item in returned(run.tasks[0])[0].items] == [10**9, 10**6, 50_000]
+
+
+def test_a_helper_that_may_return_before_it_raises_does_not_end_the_task():
+    run = with_prelude("""
+        def find(rows, name):
+            for row in rows:
+                if row["name"] == name:
+                    return row
+            raise ValueError(name)
+        @task
+        def work(rows):
+            find(rows, "a")
+            Variable.get("later")
+        with DAG("d"):
+            work(EmptyOperator(task_id="e").output)
+    """)
+    assert reads(run) == {"later": "run"}

@@ -1,5 +1,6 @@
 """`python -m tools.benchmark FOLDER...`: daglint's costs as ratios to its peers', from one run."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -24,7 +25,7 @@ _SCALES = {
 @click.option("--generated", type=int, metavar="FILES", help="Add a wrapper-heavy project.")
 @click.option("--examples", is_flag=True, help="Add Airflow's examples, with a DagBag import.")
 @click.option("--scaling", is_flag=True, help="Compare projects that differ tenfold.")
-@click.option("--only", default="", help="Only the cases whose name holds one of these words.")
+@click.option("--only", default="", metavar="REGEX", help="Only the cases with such a name.")
 @click.option("--rounds", default=3, show_default=True, help="The least cost of so many is kept.")
 def main(
     folders: tuple[Path, ...],
@@ -35,7 +36,7 @@ def main(
     rounds: int,
 ) -> None:
     """Each folder is copied first, and its code is never run."""
-    run = partial(_compare, only=only.split(","), rounds=rounds)
+    run = partial(_compare, only=only, rounds=rounds)
     for folder in folders:
         run(folder.name, partial(shutil.copytree, folder, symlinks=True))
     if generated:
@@ -48,7 +49,7 @@ def main(
 
 
 def _compare(
-    title: str, fill: Callable[[Path], object], only: list[str], rounds: int, trusted: bool = False
+    title: str, fill: Callable[[Path], object], only: str, rounds: int, trusted: bool = False
 ) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary).resolve()
@@ -63,7 +64,7 @@ def _compare(
         others = [*peers.references(listing), *peers.linters()]
         others += [peers.dagbag(scratch)] if trusted else []
         ours = commands.cases(root, dag_file, scratch)
-        ours = [case for case in ours if any(word in case.name for word in only)]
+        ours = [case for case in ours if re.search(only, case.name)]
         costs = best_costs([*others, *ours], root, rounds)
         click.echo(f"\n## {title}: {len(files):,} files checked, {lines:,} lines\n")
         _print_table(costs, [case.name for case in others])

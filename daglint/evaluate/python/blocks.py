@@ -22,26 +22,22 @@ from daglint.model.values import Arguments, Const, Sequence, Unknown, Value
 Handler = cst.ExceptHandler | cst.ExceptStarHandler
 
 
-def _attempt(m: Machine, body: Arm) -> Flow | RaisedError | None:
+def _attempt(m: Machine, body: Arm, site: Site) -> Flow | RaisedError | None:
     """Run code whose exceptions are caught. Only a jump out of it leaves what follows guarded."""
-    outer, jumps = m.context, _jumps(m)
+    outer, jumps = m.context, m.jumps()
     m.context = Context(outer.trace, outer.stack, outer.guard, True)
     try:
         flow = body()
     except RaisedError as error:
         m.context = outer
+        if m.jumps() != jumps:
+            m.guarded((*outer.guard, (Choice(site, "handler"), 0)))
         return error
     guard = m.context.guard
     m.context = outer
-    if _jumps(m) != jumps:
+    if m.jumps() != jumps:
         m.guarded(guard)
     return flow
-
-
-def _jumps(m: Machine) -> int:
-    return len(m.frame.returns) + sum(
-        len(loop.breaks) + len(loop.continues) for loop in m.loops[-1:]
-    )
 
 
 @registers(STATEMENTS, cst.Try, cst.TryStar)
@@ -61,7 +57,7 @@ def _handled(m: Machine, node: cst.Try | cst.TryStar) -> Flow | None:
     """The body is taken to succeed; where it might not, each handler runs as an alternative."""
     scope, site, doubts = m.frame.scope, m.site(node.handlers[0]), m.doubts
     frame, before, earlier = m.frame, scope.names.copy(), len(m.frame.interrupted)
-    outcome = _attempt(m, lambda: m.block(node.body.body))
+    outcome = _attempt(m, lambda: m.block(node.body.body), site)
     may_raise, m.doubts = m.doubts > doubts, doubts
     interrupted = frame.interrupted[earlier:]
     if not m.context.handled:
@@ -154,7 +150,7 @@ def _within(
 def _suppressing(m: Machine, body: Arm, site: Site) -> Flow | None:
     scope, doubts, earlier = m.frame.scope, m.doubts, len(m.frame.interrupted)
     before = scope.names.copy()
-    outcome = _attempt(m, body)
+    outcome = _attempt(m, body, site)
     may_raise, m.doubts = m.doubts > doubts, doubts
     if may_raise:
         scope.names = merge(site, [before, *m.frame.interrupted[earlier:], scope.names])

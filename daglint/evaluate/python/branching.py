@@ -34,7 +34,7 @@ def explore(
     survivors: list[tuple[Names, Guard]] = []
     left: Flow | None = None
     raised: RaisedError | None = None
-    narrowed = False
+    narrowed, jumps = False, m.jumps()
     for index, arm in enumerate(arms):
         m.spend(1 + len(before) // 200)
         guard = (*outer.guard, (choice, index))
@@ -44,10 +44,8 @@ def explore(
             flow = arm()
         except RaisedError as error:
             raised = error
-            m.doubts += 1
-            if outer.handled:
-                m.frame.interrupted.append(scope.names)
-                narrowed = True
+            m.interrupt(outer)
+            narrowed = narrowed or outer.handled or m.jumps() != jumps
             continue
         if flow is None:
             survivors.append((scope.names, m.context.guard))

@@ -9,7 +9,7 @@ import libcst as cst
 from daglint.evaluate import external, limits
 from daglint.evaluate.airflow import operator_classes, task_context
 from daglint.evaluate.library import functional
-from daglint.evaluate.machine import EXPRESSIONS, STATEMENTS, Frame, Machine, registers
+from daglint.evaluate.machine import EXPRESSIONS, STATEMENTS, Frame, Machine, RaisedError, registers
 from daglint.evaluate.make import derived, join, keyword_mapping, unknown
 from daglint.evaluate.python import calls, imports, names
 from daglint.model.context import Choice, Context, Step
@@ -173,6 +173,10 @@ def execute(
     m.frames.append(frame)
     try:
         _run(m, function, frame)
+    except RaisedError:
+        if not frame.returns:
+            raise
+        m.interrupt(outer)
     finally:
         m.frames.pop()
         m.frame, m.context = caller, outer

@@ -8,7 +8,7 @@ from functools import partial
 import libcst as cst
 
 from daglint.evaluate import limits
-from daglint.evaluate.machine import STATEMENTS, Flow, Loop, Machine, registers
+from daglint.evaluate.machine import STATEMENTS, Flow, Loop, Machine, RaisedError, registers
 from daglint.evaluate.make import join, unknown
 from daglint.evaluate.python import assignment, containers, expressions, iteration, names
 from daglint.evaluate.python.branching import explore, merge
@@ -139,7 +139,13 @@ def _one_pass(
             prepare()
         return m.block(node.body.body)
 
-    flow = body() if choice is None else explore(m, site, (body, lambda: None), choice)
+    try:
+        flow = body() if choice is None else explore(m, site, (body, lambda: None), choice)
+    except RaisedError:
+        if not loop.continues and not loop.breaks:
+            raise
+        m.interrupt(m.context)
+        flow = Flow.RETURN
     states = loop.continues + ([scope.names] if flow is None else [])
     if states:
         scope.names = merge(site, states)
