@@ -60,6 +60,16 @@ class GitIgnores:
         path = paths.join(folder, ".gitignore")
         return [] if os.path.islink(path) else self._read(path, folder)
 
+    def ignores_file(self, path: str, root: str) -> bool:
+        """Whether git leaves out a file of any kind below `root`."""
+        patterns = self.above_root
+        for place in list(paths.upwards(path, root))[-2::-1]:
+            patterns = patterns + self.patterns_in(paths.parent(place))
+            if verdict(patterns, place, place != path):
+                literal = ":(literal)" + paths.relative(path, self._top)
+                return not (self.has_index and self._list_tracked(literal))
+        return False
+
     @cached_property
     def has_index(self) -> bool:
         """False for an export or an archive, which cannot tell what was force-added."""
@@ -83,10 +93,13 @@ class GitIgnores:
 
     @cached_property
     def _tracked(self) -> set[str]:
+        return self._list_tracked("*.py")
+
+    def _list_tracked(self, pattern: str) -> set[str]:
         import subprocess
 
         # The repository's own configuration must not get to name a program to run.
-        command = ["git", "-C", self._top, "-c", "core.fsmonitor=false", "ls-files", "-z", "*.py"]
+        command = ["git", "-C", self._top, "-c", "core.fsmonitor=false", "ls-files", "-z", pattern]
         try:
             output = subprocess.run(
                 command, stdin=subprocess.DEVNULL, capture_output=True, timeout=10

@@ -12,6 +12,7 @@ from daglint.project import imports, mounts, paths, signs
 from daglint.project.discovery import Discovery
 from daglint.project.errors import UsageError
 from daglint.project.files import Facts, Files
+from daglint.project.ignores import GitIgnores
 from daglint.project.imports import FoundModule
 from daglint.project.inputs import Inputs, Recorder
 from daglint.project.roots import Projects, find_root, outermost
@@ -101,6 +102,10 @@ class Workspace:
 
     def is_excluded(self, path: str) -> bool:
         return bool(self._recorder.ask("excluded", path))
+
+    def is_git_ignored(self, path: str) -> bool:
+        """Whether a file matches git's ignore patterns, and is not tracked all the same."""
+        return bool(self._recorder.ask("git-ignored", path))
 
     def dag_folder_of(self, path: str) -> str | None:
         return cast("str | None", self._recorder.ask("dag-folder", paths.parent(path)))
@@ -264,6 +269,7 @@ class Workspace:
             "extras": lambda: self._discovery.extras(self.named, self._spec.force_exclude),
             "role": lambda path: self._discovery.role_of(path),
             "excluded": lambda path: self._discovery.exclusions.is_excluded(path),
+            "git-ignored": lambda path: GitIgnores(files, self.root).ignores_file(path, self.root),
             "dag-folder": lambda folder: self._discovery.folders.dag_folder(folder),
             "homes": lambda folder: self._discovery.folders.homes(folder),
             "roots": lambda folder: self._discovery.folders.import_roots(folder),
