@@ -44,7 +44,8 @@ class Pushers:
         bodies = (*task.bodies, *task.callbacks)
         names = {text_of(push.key) for body in bodies for push in body.of(XComPush)}
         hidden = self._pushes_for_others() or not all(map(self._is_seen, bodies))
-        if None in names or hidden:
+        # A body that never returns is a stub, or was not followed to its end.
+        if None in names or hidden or not all(body.of(Return) for body in task.bodies):
             names |= {None, RETURN_KEY}
         if not _is_plain(task):
             names.add(None)
