@@ -39,7 +39,7 @@ class Given(NamedTuple):
 
 def keyword(arguments: Arguments, name: str) -> Given | None:
     value = arguments.keywords.get(name)
-    return value and Given(name, value, arguments.sites.get(name, value.site))
+    return Given(name, value, arguments.sites.get(name, value.site)) if value else None
 
 
 def entry(defaults: Mapping | None, name: str) -> Given | None:

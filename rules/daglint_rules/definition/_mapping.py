@@ -21,11 +21,12 @@ def problems(file: File, built: Task | TaskGroup) -> Iterator[Problem]:
         return
     if not mapped.keywords and not mapped.open:
         yield Problem(built.site, "`expand` has nothing to expand", "Pass a list by keyword.")
-    fixed = built.call if isinstance(built, Task) and built.call else built.arguments
+    # A `@task` function's `expand` simply overrides its `partial`.
+    is_operator = isinstance(built, Task) and built.decorator is None
     for name in mapped.keywords:
         argument = keyword(mapped, name)
         assert argument is not None
-        if isinstance(built, Task) and name in fixed.keywords:
+        if is_operator and name in built.arguments.keywords:
             message = f"`{name}` is given to both `partial` and `expand`"
             yield Problem(argument.site, message, "Remove it from one of them.")
         elif argument.always(_is_unmappable):

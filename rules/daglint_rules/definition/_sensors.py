@@ -13,7 +13,9 @@ from daglint_rules.definition._given import has_hidden_arguments
 def sensors(run: Run) -> Iterator[Task]:
     """The sensors whose arguments are all in view."""
     for task in run.tasks:
-        if task.is_a("BaseSensorOperator") and not has_hidden_arguments(task):
+        # A sub-DAG's operator extends the sensor class, but waits for work of its own.
+        is_sensor = task.is_a("BaseSensorOperator") and not task.is_a("SubDagOperator")
+        if is_sensor and not has_hidden_arguments(task):
             yield task
 
 

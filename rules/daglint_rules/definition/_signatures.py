@@ -19,9 +19,20 @@ from daglint_rules.definition._given import has_hidden_arguments, type_of
 from daglint_rules.definition._problems import Problem, listed, near_miss, since
 
 # Other flavours, such as `@task.pyspark`, supply arguments of their own.
-_PLAIN_FLAVOURS = ("python", "bash", "short_circuit", "virtualenv", "external_python", "docker",
-                   "kubernetes", "branch", "branch_virtualenv", "branch_external_python")  # fmt: skip
+_PLAIN_FLAVOURS = (
+    "python",
+    "bash",
+    "short_circuit",
+    "virtualenv",
+    "external_python",
+    "docker",
+    "kubernetes",
+    "branch",
+    "branch_virtualenv",
+    "branch_external_python",
+)
 _TASK_FAILS = "The task fails every time."
+_CALL_PARTS = {"python_callable", "op_args", "op_kwargs"}
 
 
 class Signature(NamedTuple):
@@ -86,7 +97,8 @@ def _surplus(site: Site, owner: str, cost: str = "") -> Problem:
 
 
 def _from_context(file: File) -> frozenset[str]:
-    return file.catalog.context_names | file.catalog.removed_context_names
+    # The operator itself adds `templates_dict`, also in releases that do not list it.
+    return file.catalog.context_names | file.catalog.removed_context_names | {"templates_dict"}
 
 
 def taskflow_call(file: File, task: Task) -> Iterator[Problem]:
@@ -110,7 +122,7 @@ def taskflow_call(file: File, task: Task) -> Iterator[Problem]:
             message = f"`{owner}` is given `{name}` twice"
             wrong.append(Problem(call.sites.get(name, task.site), message, "Remove one.", cost))
     yield from wrong
-    if wrong or any(each.open for each in calls) or (task.mapped and calls[-1].positional):
+    if wrong or any(each.open for each in calls) or (task.mapped and not task.mapped.keywords):
         return
     unfilled = signature.unfilled(count, {name for each in calls for name in each.keywords})
     if missing := [name for name in unfilled if name not in _from_context(file)]:
@@ -165,9 +177,6 @@ def python_callable(file: File, task: Task) -> Iterator[Problem]:
         site = sites.get("op_kwargs") or sites.get("python_callable", task.site)
         advice = f"Pass {listed(missing)} in `op_kwargs`."
         yield _missing(site, owner, missing, _TASK_FAILS)._replace(help=advice)
-
-
-_CALL_PARTS = {"python_callable", "op_args", "op_kwargs"}
 
 
 def _is_closed(value: Value | None, kind: type[Sequence | Mapping]) -> bool:

@@ -180,5 +180,6 @@ def _executor(file: File, argument: Given) -> Iterator[Problem]:
             message = f"the executor `{name}` is not configured"
             yield Problem(argument, message, f"Add it to `[core] executor`, now `{configured}`.")
     elif name not in _EXECUTORS and (nearest := near_miss(name, _EXECUTORS)):
-        if abs(len(nearest) - len(name)) <= 1:  # a longer name may be a subclass's
+        may_be_subclass = abs(len(nearest) - len(name)) > 1
+        if not may_be_subclass:
             yield refused(argument, f"Use `{nearest}`.")

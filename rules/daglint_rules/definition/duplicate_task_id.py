@@ -50,11 +50,15 @@ def check(file: File) -> Iterator[Finding]:
         return
     for dag in file.run.dags:
         holders: dict[str, list[Node]] = {}
-        for node in (*dag.groups, *dag.tasks):
+        nodes: list[Node] = [*dag.groups, *dag.tasks]
+        for node in nodes:
             name = node.task_id if isinstance(node, Task) else node.group_id
-            if name is None or node.info is None or _is_numbered(node):
+            if name is None or node.info is None:
                 continue
             earlier = holders.setdefault(name, [])
+            if _is_numbered(node):  # it gives way to earlier holders, but not to later ones
+                earlier.append(node)
+                continue
             rivals = earlier[:1] + earlier[-_MOST_RIVALS:]
             first = next((each for each in rivals if _clash(each, node)), None)
             earlier.append(node)

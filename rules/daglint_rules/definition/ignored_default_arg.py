@@ -35,7 +35,7 @@ from daglint.catalog import load_catalog
 from daglint.lint.api import File, Finding, Rule, Veto, finding
 from daglint.model.dags import Dag
 from daglint.model.queries import NotKnownError, plain, text_of
-from daglint.model.values import Mapping, Value
+from daglint.model.values import Const, Mapping, Value
 from daglint.model.version import AirflowVersion
 from daglint_rules.definition._dag_values import SCHEDULE_NAMES
 from daglint_rules.definition._given import own_parameters
@@ -101,10 +101,11 @@ def _is_read_back(file: File, key: Value, name: str) -> bool:
 
 
 def _is_repeated(dag: Dag, name: str, value: Value) -> bool:
-    """Whether the DAG may have that value anyway."""
+    """Whether that value may be in force anyway."""
     names = SCHEDULE_NAMES if name in SCHEDULE_NAMES else (name,)
     if name in _parameters("airflow.models.BaseOperator"):
-        return False
+        # Airflow 1's `xcom_push=True` asked for what has been the default since.
+        return name == "do_xcom_push" and isinstance(value, Const) and value.value is True
     own = next(filter(None, map(dag.get, names)), None)
     try:
         return dag.arguments.open if own is None else own is value or plain(own) == plain(value)

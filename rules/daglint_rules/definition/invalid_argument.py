@@ -12,28 +12,24 @@ from airflow import DAG
 from airflow.operators.bash import BashOperator
 
 with DAG("orders", schedule=None):
-    BashOperator(task_id="load", bash_command="load.py", retrys=3, execution_timeout=600)
+    BashOperator(task_id="load", bash_command="load.py", retrys=3)
 ```
 
 ## Good
 
 ```python
-from datetime import timedelta
-
 from airflow import DAG
 from airflow.operators.bash import BashOperator
 
 with DAG("orders", schedule=None):
-    BashOperator(
-        task_id="load", bash_command="load.py", retries=3, execution_timeout=timedelta(minutes=10)
-    )
+    BashOperator(task_id="load", bash_command="load.py", retries=3)
 ```
 
 ## What is checked
 
 | Of | Checks |
 |---|---|
-| Every constructor | Unknown, missing and positional arguments, through the project's subclasses too. |
+| Every constructor | Unknown, missing and positional arguments, through subclasses too. |
 | DAGs | Dates, a missing `start_date`, tags, `params`, types, `@dag` without parentheses. |
 | Tasks | Trigger rules, retries, durations, weights, executors, sensor modes, types. |
 | Functions | Calls of `@task`, `@task_group` and `@dag` functions; `op_args` and `op_kwargs`. |

@@ -67,11 +67,12 @@ def _check_id(file: File, built: Built, name: str, dag: Dag | None) -> Iterator[
     fault = partial(_fault, built, prefix)
     if not argument.always(fault) or is_excused(file.run, built.born):
         return
+    is_mapped = isinstance(built, Task) and built.mapped is not None
     allowed = "`_` and `-`" if isinstance(built, TaskGroup) else "`_`, `-` and `.`"
     yield finding(
         argument.place,
         f"`{name}` {describe(argument.value)} {fault(options(argument.value)[0])}",
-        cost=failure(file.run, built.born),
+        cost="The task fails every time." if is_mapped else failure(file.run, built.born),
         help=f"Use up to {_longest(built)} letters, digits, {allowed}.",
         related=argument.uses,
         dags=[dag],

@@ -54,7 +54,7 @@ for region in ["north", "south"]:
 
 from collections.abc import Iterator
 
-from daglint.lint.api import File, Finding, Rule, Veto, finding
+from daglint.lint.api import File, Finding, Rule, Veto, finding, related
 from daglint.model.dags import Dag, Factory
 from daglint.model.effects import Definition
 from daglint.model.queries import native, options
@@ -127,6 +127,7 @@ def _dropped(file: File) -> Iterator[Finding]:
                 f"no top-level name holds {name} once the file has loaded",
                 cost=_COST,
                 help="Build it in a `with DAG(...)` block, or set `globals()[dag_id] = dag`.",
+                related=[related(step.site, "built by this call") for step in dag.born.stack[:1]],
                 dags=[dag],
             )
 

@@ -28,8 +28,8 @@ dag = DAG("orders", schedule="@daily", start_date=datetime(2025, 1, 1))
 
 ## Exceptions
 
-A `start_date` that moves only once a day, such as `days_ago(1)`, is left alone in a DAG that has
-no schedule. So are the current year, the local time zone, and `random` after `random.seed(...)`.
+In a DAG without a schedule, a `start_date` or a param may move once a day, as `days_ago(1)` does.
+The current year, the local time zone, and `random` after `random.seed(...)` count as stable.
 """
 
 import re
@@ -60,6 +60,7 @@ _RANDOM = re.compile(
 _PURE = ("builtins.", "str.", "datetime.", "pendulum.", "dateutil.", "time.", "json.dumps",
          "os.path.join", "pathlib.Path()", "hashlib.", "textwrap.", "airflow.sdk.definitions.param",
          "airflow.models.param", "kubernetes.client.")  # fmt: skip
+_IDLE_WHEN_MANUAL = ("start_date", "params")
 _STABLE_PARTS = ("year", "tzinfo", "tzname", "tz", "timezone", "timezone_name", "utcoffset")
 _FORMATS_NOW = {"time.strftime()": 1, "time.localtime()": 0, "time.gmtime()": 0, "time.ctime()": 0}
 
@@ -79,12 +80,15 @@ def check(file: File) -> Iterator[Finding]:
         return
     known: dict[Value, Sources] = {source: (source,) for source in sources}
     reported: set[tuple[Site, Site, Dag | None]] = set()
-    for built in (*run.dags, *run.tasks):
+    everything: list[Dag | Task] = [*run.dags, *run.tasks]
+    for built in everything:
         dag = built if isinstance(built, Dag) else built.dag
         for name, value, site in _arguments(built):
             for source in _sources(value, known):
                 is_harmless = (
-                    name == "start_date" and _DAILY.fullmatch(source.name) and _is_manual(file, dag)
+                    name in _IDLE_WHEN_MANUAL
+                    and _DAILY.fullmatch(source.name)
+                    and _is_manual(file, dag)
                 )
                 if not is_harmless and (source.site, site, dag) not in reported:
                     reported.add((source.site, site, dag))
