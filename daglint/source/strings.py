@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import libcst as cst
 
+    from daglint.model.place import Document
+
 _BYTE_ESCAPES = r"""[\n\\'"abfnrtv]|[0-7]{1,3}|x[0-9a-fA-F]{2}"""
 _BYTES_ESCAPE = re.compile(rf"\\({_BYTE_ESCAPES})")
 _TEXT_ESCAPE = re.compile(
@@ -35,6 +37,33 @@ def text_value(node: cst.FormattedStringText, string: cst.FormattedString) -> st
     if "\\" in body and "r" not in string.start.lower():
         return _TEXT_ESCAPE.sub(_unescape, body)
     return body
+
+
+def placed_value(file: Document, node: cst.CSTNode) -> tuple[str, list[int]] | None:
+    """The value of a string or an f-string's text, and the offset of each character and the end.
+
+    None for any other node.
+    """
+    import libcst as cst
+
+    start, end = file.span(node)
+    special = [r"\r\n"]
+    if isinstance(node, cst.SimpleString):
+        prefix = node.prefix
+        start, end = start + len(prefix) + len(node.quote), end - len(node.quote)
+    elif isinstance(node, cst.FormattedStringText):
+        prefix = getattr(file.parent(node), "prefix", "")
+        special += [r"\{\{", r"\}\}"]
+    else:
+        return None
+    special += [] if "r" in prefix else [r"\\\r\n", _TEXT_ESCAPE.pattern]
+    value, offsets = [], list[int]()
+    for match in re.compile("|".join(special)).finditer(file.text, start, end):
+        meant = _unescape(match) if match.lastindex else "" if match[0][0] == "\\" else match[0][-1]
+        value += [file.text[start : match.start()], meant]
+        offsets += [*range(start, match.start()), *[match.start()] * len(meant)]
+        start = match.end()
+    return "".join([*value, file.text[start:end]]), [*offsets, *range(start, end + 1)]
 
 
 def _unix_newlines(text: str) -> str:

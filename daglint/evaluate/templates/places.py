@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from daglint.model.place import Location, Site, Span
+from daglint.model.queries import members, walk
 from daglint.model.values import Text, Value
 from daglint.source.jinja import HOLE
 
@@ -82,7 +83,8 @@ def _trace_piece(piece: Text, span: Span, before: list[str], depth: int) -> tupl
         # A computed string: take the same occurrence of the same characters in its input.
         needle = text[span.start : span.end]
         skip = text.count(needle, 0, span.start)
-        for source in (each for each in piece.inputs if isinstance(each, Text)):
+        given = (each for value in piece.inputs for each in walk(value, members))
+        for source in (each for each in given if isinstance(each, Text)):
             starts = [match.start() for match in re.finditer(re.escape(needle), spelling(source))]
             if skip < len(starts):
                 return _trace(source, Span(starts[skip], starts[skip] + len(needle)), depth + 1)
