@@ -97,7 +97,7 @@ class Checker:
                 if document.error is None:
                     run = self._evaluator.run(job.path, job.role)
                     evaluated = True
-                    summary = summarize(run)
+                    summary = summarize(run, self._workspace)
             file = self._file(run, document)
             selected = set(job.rules.split())
             for rule in self._rules.values():

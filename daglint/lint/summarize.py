@@ -10,6 +10,7 @@ from daglint.model.queries import sketch, text_of
 from daglint.model.run import Run
 from daglint.model.summary import DagSummary, FileSummary, GapSummary, GroupSummary, TaskSummary
 from daglint.model.values import Const, Either, Unknown, Value
+from daglint.project import Workspace
 
 SCHEDULE_ARGUMENTS = ("schedule", "schedule_interval", "timetable")
 UNKNOWN = "…"
@@ -22,11 +23,11 @@ def registered_dags(run: Run) -> list[Dag]:
     return [dag for dag in run.dags if dag.registered is not False]
 
 
-def summarize(run: Run) -> FileSummary:
+def summarize(run: Run, workspace: Workspace) -> FileSummary:
     dags = tuple(_dag(dag, run.file.path) for dag in registered_dags(run))
     dag_ids = tuple(sorted({dag.dag_id for dag in dags if dag.dag_id}))
     imported = tuple(sorted(run.imported))
-    return FileSummary(run.file.path, run.role, dags, uses_of(run, dag_ids), imported)
+    return FileSummary(run.file.path, run.role, dags, uses_of(run, workspace, dag_ids), imported)
 
 
 def _dag(dag: Dag, path: str) -> DagSummary:

@@ -66,7 +66,7 @@ class DagSummary:
 
 @dataclass(frozen=True, slots=True)
 class KeyUse:
-    """One use of a Variable or a connection."""
+    """One use of a Variable or a connection, at the call or argument that is given its key."""
 
     kind: Literal["variable", "connection"]
     key: str | None
@@ -74,11 +74,29 @@ class KeyUse:
     location: Location
     when: Literal["parse", "run", "template"]
     dag_ids: tuple[str, ...] = ()
-    action: str = "get"
-    has_default: bool = False
+    action: str = "get"  # or set, setdefault, update, delete
+    has_default: bool = False  # it does not fail where the key is missing
     default: str | None = None  # as JSON; None if unknown or secret
     json: bool = False
     count: int = 1  # how often it happens per load, where `when` is "parse"
+    lookup: Location | None = None  # where a wrapper looks the key up, if one does
+    implied: bool = False  # nobody wrote the id: it is an operator's or a hook's default
+    handled: bool = False  # inside a `try` that has handlers
+    conditional: bool = False  # in a branch, or one of several keys that it may be
+    reached: bool = True  # false where no DAG file or plugin was seen to run it
+
+    @property
+    def reads(self) -> bool:
+        return self.action in ("get", "setdefault")
+
+    @property
+    def creates(self) -> bool:
+        return self.action in ("set", "setdefault")
+
+    @property
+    def needs(self) -> bool:
+        """Whether it raises where the key is missing."""
+        return self.action in ("get", "update") and not self.has_default
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,42 @@
+"""What `daglint variables` and `daglint connections` share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+
+from daglint.cli.analysis import finish, run_analysis, view_of
+from daglint.cli.terminal import emit, warn
+from daglint.lint import Request
+from daglint.project import open_workspace
+from daglint.project.declared import find_declared
+from daglint.report.inventory import Inventory, Kind, build_inventory
+from daglint.report.view import View
+
+Renderer = Callable[[Inventory, View], str]
+
+
+def renderer(output_format: str) -> Renderer:
+    render: Renderer = import_module(f"daglint.report.inventory.{output_format}").render
+    return render
+
+
+def show_inventory(kind: Kind, request: Request, render: Renderer, output_file: str | None) -> None:
+    request = replace(request, select=("syntax-error",), summaries=True)
+    result = run_analysis(request)
+    workspace = open_workspace(
+        request.paths, config=request.config, airflow_version=request.airflow_version
+    )
+    declared = find_declared(workspace, sorted(result.named))
+    view = view_of(result, terminal=output_file is None)
+    for finding in result.findings:
+        if finding.rule == "syntax-error":
+            warn(f"{view.place(finding.location)}: cannot be analysed: {finding.message}")
+    for error in declared.errors:
+        warn(str(error))
+    for unseen in declared.unseen:
+        warn(f"{view.place(unseen.location, column=False)}: {unseen.reason}")
+    emit(render(build_inventory(kind, result.files, declared, result.is_named), view), output_file)
+    sys.exit(finish(request, result))
