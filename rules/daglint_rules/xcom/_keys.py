@@ -63,9 +63,8 @@ class Pushers:
     def _pushes_for_others(self) -> bool:
         if self._foreign is None:
             self._foreign = any(
-                name.endswith(("XCom.set()", "XComModel.set()"))
+                name.endswith(("XCom.set()", "XComModel.set()", "TaskInstance().xcom_push()"))
                 or (name.endswith(".xcom_push()") and ("task_instance" in name.lower()))
-                or name.endswith("TaskInstance().xcom_push()")
                 for name in (call.value.name for call in self.file.run.effects(Call, "run"))
             )
         return self._foreign

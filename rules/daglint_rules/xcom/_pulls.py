@@ -121,7 +121,7 @@ def _from_result(
 
 
 Verdict = Callable[[], Finding] | bool
-"""How to report a pull that is wrong; else True if it is right, and False if that is not known."""
+"""How to report a pull that is wrong; else a bool, where it is right or may be."""
 
 
 def wrong_for_all(cases: Iterable[tuple[Pull, Name, Verdict]]) -> Iterator[Finding | Veto]:
@@ -134,12 +134,12 @@ def wrong_for_all(cases: Iterable[tuple[Pull, Name, Verdict]]) -> Iterator[Findi
     findings: list[Finding] = []
     cleared: set[Location] = set()
     for group in groups.values():
-        reports = [verdict for _, _, verdict in group if callable(verdict)]
         pull, name, _ = group[0]
-        if len(reports) == len(group):
-            findings += (report() for report in reports)
+        if all(callable(verdict) for _, _, verdict in group):
+            reports = {(each.task.dag, each.locate(of)): how for each, of, how in reversed(group)}
+            findings += (report() for report in reversed(reports.values()) if callable(report))
         elif pull.shared:
-            cleared.add(pull.locate(name))
+            cleared |= {pull.locate(name), pull.locate(pull.key)}
     yield from findings
     for location in sorted(cleared - {each.location for each in findings}):
         yield Veto(location, "finding")

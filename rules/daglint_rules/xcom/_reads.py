@@ -1,16 +1,66 @@
 """The pulls of a file, gathered from every language."""
 
-from collections.abc import Iterator
-from typing import Any
+from __future__ import annotations
 
-from daglint.lint.api import File
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from daglint.lint.api import File, related
 from daglint.model.dags import Dag, Task
-from daglint_rules.xcom._pulls import Pull, python_pulls, result_pulls
+from daglint.model.place import Span
+from daglint.model.values import Text
+from daglint_rules.xcom._pulls import Name, Pull, python_pulls, result_pulls
+from daglint_rules.xcom._pushes import RETURN_KEY
+
+if TYPE_CHECKING:
+    from daglint.evaluate.templates import Rendering, Template
+    from daglint.source.jinja import Access, Argument
+
+_PULLS = (("ti", "xcom_pull", "()"), ("task_instance", "xcom_pull", "()"))
 
 
 def all_pulls(file: File[Any]) -> Iterator[Pull]:
     yield from python_pulls(file)
     yield from result_pulls(file)
+    yield from _template_pulls(file)
+
+
+def _template_pulls(file: File[Any]) -> Iterator[Pull]:
+    from daglint.evaluate.templates import templates_of
+
+    for template in templates_of(file.run, file.workspace).templates:
+        for reference in template.outline.references if "xcom_pull" in template.text else ():
+            if reference.path[:3] in _PULLS and not (call := reference.accesses[1]).open:
+                for rendering in template.renderings:
+                    if rendering.certain and reference.name not in rendering.outer:
+                        yield _from_template(file, template, reference.through(2), call, rendering)
+
+
+def _from_template(
+    file: File[Any], template: Template, whole: Span, call: Access, rendering: Rendering
+) -> Pull:
+    given, dag_id, key = call.get("task_ids", 0), call.get("dag_id", 1), call.get("key", 2)
+    earlier = (call.get("include_prior_dates", 3), call.get("run_id"))
+    ids = None
+    if given is not None and given.value is not None:
+        ids = tuple(map(_name, (given,) if given.items is None else given.items))
+    task, source = rendering.task, template.source
+    return Pull(
+        task,
+        "template",
+        (template, whole),
+        ids,
+        Name(RETURN_KEY) if key is None else _name(key),
+        lambda name: template.locate(name.origin if isinstance(name.origin, Span) else whole),
+        lambda: (related(rendering.site, "the task renders it", harm=True),),
+        shared=not isinstance(source, Text) or source.site.file is not file.run.file,
+        other_dag=dag_id is not None and dag_id.value not in (None, task.dag and task.dag.dag_id),
+        other_run=any(each is not None and each.value for each in earlier),
+    )
+
+
+def _name(argument: Argument) -> Name:
+    return Name(argument.value if isinstance(argument.value, str) else None, argument.span)
 
 
 def tasks_by_id(file: File[Any]) -> dict[tuple[Dag | None, str | None], list[Task]]:

@@ -49,6 +49,8 @@ from daglint_rules.xcom._reads import all_pulls, tasks_by_id
 
 RULE = Rule("warning", roles=("dag",), yields_to=("unknown-xcom-source",))
 
+Followers = dict[Task, dict[Task, bool]]
+
 
 def check(file: File) -> Iterator[Finding | Veto]:
     return wrong_for_all(_cases(file))
@@ -56,7 +58,7 @@ def check(file: File) -> Iterator[Finding | Veto]:
 
 def _cases(file: File) -> Iterator[tuple[Pull, Name, Verdict]]:
     index = tasks_by_id(file)
-    followers: dict[Task, set[Task]] = {}
+    followers: Followers = {}
     for pull in all_pulls(file):
         task, dag = pull.task, pull.task.dag
         waits = pull.kind == "body" and task.is_a("BaseSensorOperator")
@@ -71,20 +73,22 @@ def _cases(file: File) -> Iterator[tuple[Pull, Name, Verdict]]:
             yield pull, name, fine or partial(_report, pull, name, sources[0], followers)
 
 
-def _follows(task: Task, source: Task, followers: dict[Task, set[Task]]) -> bool:
+def _follows(task: Task, source: Task, followers: Followers) -> bool:
     """Whether the task is the source or comes after it. Earlier answers cut the search short."""
-    known = followers.setdefault(source, {source})
+    known = followers.setdefault(source, {source: True})
     pending, seen = [task], {task}
     for current in pending:  # grows
-        if current in known:
-            known.add(task)
+        if known.get(current):
+            known[task] = True
             return True
-        pending += (before for before in current.upstream if before not in seen)
-        seen.update(current.upstream)
+        if current not in known:
+            pending += [before for before in current.upstream if before not in seen]
+            seen.update(current.upstream)
+    known.update(dict.fromkeys(seen, False))
     return False
 
 
-def _report(pull: Pull, name: Name, source: Task, followers: dict[Task, set[Task]]) -> Finding:
+def _report(pull: Pull, name: Name, source: Task, followers: Followers) -> Finding:
     puller = pull.task.task_id
     if _follows(source, pull.task, followers):
         relation, cost = "runs after it", "The value is not there yet, so the pull gives `None`."
