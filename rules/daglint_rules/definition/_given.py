@@ -75,8 +75,12 @@ def own_parameters(built: Built) -> Iterator[str]:
     for cls in own_classes(built):
         yield from cls.fields
         if isinstance(initialiser := cls.attributes.get("__init__"), Function):
-            params = initialiser.node.params
-            yield from (each.name.value for each in (*params.params, *params.kwonly_params))
+            yield from keyword_parameters(initialiser)
+
+
+def keyword_parameters(function: Function) -> list[str]:
+    params = function.node.params
+    return [each.name.value for each in (*params.params, *params.kwonly_params)]
 
 
 def type_of(value: Value) -> type | None:

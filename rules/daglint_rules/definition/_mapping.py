@@ -34,6 +34,9 @@ def problems(file: File, built: Task | TaskGroup) -> Iterator[Problem]:
             advice = "Give a list, a dict or a task's result; a constant belongs in `partial`."
             yield Problem(argument.site, message, advice)
     if isinstance(built, Task) and built.call is not None:
+        if built.call.positional:
+            site = built.call.sites.get(0, built.site)
+            yield Problem(site, "`partial` takes nothing by position", "Name the argument.")
         yield from _context_names(file, built, built.call, mapped)
 
 

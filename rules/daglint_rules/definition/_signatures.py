@@ -15,7 +15,7 @@ from daglint.model.place import Site
 from daglint.model.queries import is_none, native
 from daglint.model.values import Arguments, Mapping, Sequence, Value
 from daglint.model.version import AirflowVersion
-from daglint_rules.definition._given import has_hidden_arguments, type_of
+from daglint_rules.definition._given import has_hidden_arguments, keyword_parameters, type_of
 from daglint_rules.definition._problems import Problem, listed, near_miss, since
 
 # Other flavours, such as `@task.pyspark`, supply arguments of their own.
@@ -124,7 +124,11 @@ def taskflow_call(file: File, task: Task) -> Iterator[Problem]:
     yield from wrong
     if wrong or any(each.open for each in calls) or (task.mapped and not task.mapped.keywords):
         return
-    unfilled = signature.unfilled(count, {name for each in calls for name in each.keywords})
+    if has_hidden_arguments(task):
+        return
+    # `default_args` fills the parameters of a `@task` function too.
+    defaults = task.default_args.entries if task.default_args else {}
+    unfilled = signature.unfilled(count, {*defaults, *call.keywords, *calls[-1].keywords})
     if missing := [name for name in unfilled if name not in _from_context(file)]:
         yield _missing(task.site, owner, missing, _TASK_FAILS if task.mapped else cost)
 
@@ -186,8 +190,7 @@ def _is_closed(value: Value | None, kind: type[Sequence | Mapping]) -> bool:
 def project_call(mismatch: Mismatch, owner: str) -> Iterator[Problem]:
     """A call of one of the project's constructors, `@dag` functions or `@task_group` functions."""
     call, site = mismatch.arguments, mismatch.site
-    params = mismatch.function.node.params
-    names = [each.name.value for each in (*params.params, *params.kwonly_params)]
+    names = keyword_parameters(mismatch.function)
     # Airflow takes these two out before an operator's `__init__` sees them.
     unexpected = [each for each in mismatch.unexpected if each not in ("params", "default_args")]
     for each in unexpected:

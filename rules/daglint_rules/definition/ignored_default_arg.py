@@ -23,8 +23,8 @@ dag = DAG("orders", schedule=None, max_active_runs=1, default_args={"retries": 3
 
 ## Exceptions
 
-A key is left alone if an operator of the DAG takes it, if the code reads it back, or if the DAG is
-given the same value as well.
+A key is left alone if an operator or a `@task` function of the DAG takes it, if the code reads it
+back, or if the DAG is given the same value as well.
 """
 
 import re
@@ -34,11 +34,12 @@ from functools import cache
 from daglint.catalog import load_catalog
 from daglint.lint.api import File, Finding, Rule, Veto, finding
 from daglint.model.dags import Dag
+from daglint.model.objects import Function
 from daglint.model.queries import NotKnownError, plain, text_of
 from daglint.model.values import Const, Mapping, Value
 from daglint.model.version import AirflowVersion
 from daglint_rules.definition._dag_values import SCHEDULE_NAMES
-from daglint_rules.definition._given import own_parameters
+from daglint_rules.definition._given import keyword_parameters, own_parameters
 from daglint_rules.definition._problems import near_miss
 
 RULE = Rule("warning")
@@ -90,6 +91,9 @@ def _is_taken(dag: Dag, name: str, meant: str) -> bool:
         elif name in task.info.parameters:
             return True
         if name in own_parameters(task):
+            return True
+        function = task.function if task.decorator else None
+        if isinstance(function, Function) and name in keyword_parameters(function):
             return True
     return may_be_anyones and not dag.tasks and not dag.complete
 

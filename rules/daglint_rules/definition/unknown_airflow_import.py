@@ -2,9 +2,9 @@
 
 ## Why it matters
 
-The import fails, and the file or the task with it. Names that another release has are left to the
-`migration` rules. Imports in a `try` block or under a version test are not judged, nor is code for
-Airflow 1.
+The import fails, and the file or the task with it. A name that Airflow 3 removed is left to the
+`migration` rules, which report it where it is used, unless nothing uses it. Imports in a `try`
+block or under a version test are not judged, nor is code for Airflow 1.
 
 ## Bad
 
@@ -23,6 +23,7 @@ dag = DAG("orders", schedule=None)
 ```
 """
 
+import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -53,9 +54,8 @@ def check(file: File) -> Iterator[Finding]:
         # Of a package that is not catalogued, only its own name can be seen to be misspelt.
         if exists is None and (nearest is None or not _is_misspelt_provider(dotted, nearest)):
             continue
-        if (nearest or _was_never_there(file, module, dotted)) and not is_excused(
-            file.run, each.context
-        ):
+        is_wrong = nearest or _was_never_there(file, module, dotted) or _is_leftover(file, each)
+        if is_wrong and not is_excused(file.run, each.context):
             yield _finding(file, each, dotted, nearest)
 
 
@@ -72,12 +72,23 @@ def _was_never_there(file: File, module: str, dotted: str) -> bool:
     return bool(file.catalog.exists(module)) and anywhere.exists(dotted) is False
 
 
+def _is_leftover(file: File, removed: Import) -> bool:
+    """Whether nothing uses a name that Airflow 3's core lacks, so that ruff does not see it."""
+    if file.version.major != 3 or removed.module.startswith(_PROVIDERS):
+        return False
+    return len(re.findall(rf"\b{re.escape(removed.bound)}\b", file.document.text)) == 1
+
+
 def _finding(file: File, wrong: Import, dotted: str, nearest: str | None) -> Finding:
     site, module = wrong.site, wrong.module
     real_module, _, real_name = (nearest or "").rpartition(".")
     message = f"`{module}` has no `{wrong.name}`"
-    advice = f"Did you mean `{real_name}`?" if nearest else "Import it from the module that has it."
-    if nearest and (dotted == module or real_module != module):
+    advice = (
+        f"Did you mean `{real_name}`?" if nearest else "Import it from its module, or remove it."
+    )
+    if not nearest and not file.catalog.exists(module):
+        message = f"Airflow {file.version} has no module `{module}`"
+    elif nearest and (dotted == module or real_module != module):
         message = f"Airflow has no module `{module}`"
         advice = f"Did you mean `{nearest if dotted == module else real_module}`?"
         # One finding for the statement, however many names it imports.

@@ -13,7 +13,6 @@ from tests.rules.support import check, lint
         ("2.3", 'DAG("d", schedule=None)', "`schedule_interval`"),
         ("2", 'DAG("d", retries=1)', "default_args"),
         (None, 'DAG("d", catchpu=False)', "`catchup`"),
-        (None, 'DAG("d", schedule_interval=None, fail_fast=True)', None),
         ("2.9", 'DAG("d", tags=("a",), catchup=0)', None),
         ("1.10", 'DAG("d", colour=1)', None),
         ("2", 'DAG("d", schedule="@daily", **os.environ)', None),
@@ -24,6 +23,16 @@ from tests.rules.support import check, lint
 def test_what_the_target_release_accepts(version, code, advice):
     findings = lint(source(code), "invalid-argument", version=version).findings
     assert [advice in finding.help for finding in findings] == ([True] if advice else [])
+
+
+def test_without_a_version_the_names_of_both_generations_pass():
+    snippet = """
+        from airflow import DAG
+        DAG("a", fail_stop=True)
+        DAG("b", fail_fast=True)
+        DAG("c", fail=True)  # expect: invalid-argument
+    """
+    check("invalid-argument", snippet, version=None)
 
 
 def test_ruffs_report_of_a_removed_argument_gives_way():
@@ -58,11 +67,13 @@ def test_default_args_that_nothing_reads():
             "provide_context": True,
             "xcom_push": True,
             "project": "shop",
+            "description": "for the task",
             "retries": 1,
         }
         print(args["concurrency"])
         with DAG("d", default_args=args, max_active_runs=1, dagrun_timeout=args["dagrun_timeout"]):
             Own(task_id="a")
+            task(lambda description: None, task_id="b")()
     """
     check("ignored-default-arg", source(snippet))
 
