@@ -50,13 +50,15 @@ Where the answer decides which tasks exist, map over a task's result with `.expa
 job write the answer to a file that the DAG reads.
 """
 
+import re
 from collections.abc import Iterator
 
 from daglint.lint.api import File, Finding, Rule, finding
 from daglint.model.effects import Call
 from daglint.model.queries import sketch, text_of
-from daglint.model.values import Const, Unknown
+from daglint.model.values import Const, Unknown, Value
 from daglint_rules.parse_time._io_calls import Kind, kind_of
+from daglint_rules.parse_time._lookups import place_of
 
 RULE = Rule("warning", roles=("dag", "plugin"), yields_to=("top-level-connection",))
 
@@ -70,6 +72,7 @@ _DOES: dict[Kind, str] = {
 }
 _SMALL_TABLE = 48 * 1024
 _CONNECTS_IF_GIVEN_A_HOST = ("smtplib.", "ftplib.")
+_HOOK_HANDLE = re.compile(r"airflow\.[\w.]+Hook\(\)\.get_(conn|sqlalchemy_engine)\(\)")
 _IN_MEMORY = ("io.StringIO()", "io.BytesIO()")
 
 
@@ -78,13 +81,26 @@ def check(file: File) -> Iterator[Finding]:
         kind = kind_of(call.value.name)
         if kind is None or _stays_local(file, kind, call.value):
             continue
+        if kind == "database" and any(map(_comes_from_hook, call.value.arguments.values())):
+            continue
         yield finding(
-            call.site,
-            f"`{call.value.member}` {_DOES[kind]} while the file loads",
+            place_of(call),
+            f"{_label(call.value)} {_DOES[kind]} while the file loads",
             cost="It runs on every parse and before every task; if it fails, the DAGs disappear.",
             help="Move it into the task that needs the result.",
             related=file.route(call.context, call.site, f"this {_DOES[kind]}"),
         )
+
+
+def _label(call: Unknown) -> str:
+    route = call.name.removesuffix("()")
+    is_direct = "(" not in route and route.count(".") < 3
+    return f"`{route}`" if is_direct else f"`{call.member}` of `{route.partition('.')[0]}`"
+
+
+def _comes_from_hook(value: Value) -> bool:
+    """The hook's own call is what `top-level-connection` reports."""
+    return isinstance(value, Unknown) and _HOOK_HANDLE.match(value.name) is not None
 
 
 def _stays_local(file: File, kind: Kind, call: Unknown) -> bool:

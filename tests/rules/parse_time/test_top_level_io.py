@@ -103,3 +103,43 @@ def test_real_airflow_runs_it_while_loading(airflow):
     without_programs = {"PATH": ""}
     assert airflow.load(bad, env=without_programs).file.error.type == "FileNotFoundError"
     assert airflow.load(good, env=without_programs).file.error is None
+
+
+def test_it_sits_above_helpers_that_fetch_and_below_those_that_build():
+    files = {
+        "dags/a.py": """
+            from airflow import DAG
+            import lib
+            TABLES = lib.fetch()  # expect: top-level-io
+            lib.build()
+        """,
+        "dags/lib.py": """
+            import requests, time
+            from airflow import DAG
+            time.sleep(1)  # expect: top-level-io
+            def fetch():
+                return requests.get("https://example.com").json()
+            def build():
+                with DAG("a"):
+                    fetch()  # expect: top-level-io
+        """,
+    }
+    linted = check(RULE, files)
+    found = linted.findings[0]
+    assert found.message == "`requests.get` uses the network while the file loads"
+    assert ("dags/lib.py", 5) in map(linted.place, found.related)
+
+
+def test_never_twice_with_a_connection():
+    code = """
+from airflow.providers.postgres.hooks.postgres import PostgresHook
+def fetch():
+    return requests.get(PostgresHook.get_connection("api").host)
+fetch()  # expect: top-level-connection
+PostgresHook().get_conn().cursor().execute("SELECT 1")  # expect: top-level-connection
+pd.read_sql(
+    "SELECT 1",
+    PostgresHook().get_conn(),  # expect: top-level-connection
+)
+"""
+    check((RULE, "top-level-connection"), HEADER + code)
