@@ -7,6 +7,7 @@ from daglint.model.place import Site
 from daglint.model.queries import members, native, sketch, text_of, walk
 from daglint.model.run import Run
 from daglint.model.values import Value
+from daglint.project.errors import nearest
 from daglint_rules.dependencies._graph import search
 
 _MOST_NAMES = 4
@@ -95,3 +96,9 @@ def is_within(inner: Site, outer: Site) -> bool:
     if inner.file is not outer.file:
         return False
     return outer.span.start <= inner.span.start and inner.span.end <= outer.span.end
+
+
+def suggestion(wrong: str, ids: Iterable[str]) -> str | None:
+    """The id that was probably meant: one that differs in its group prefix, or in spelling."""
+    ids, label = list(ids), wrong.rpartition(".")[2]
+    return next((each for each in ids if each.rpartition(".")[2] == label), nearest(wrong, ids))

@@ -1,0 +1,59 @@
+"""What a branch task may choose."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from daglint.model.dags import Dag, Task
+from daglint.model.effects import Return
+from daglint.model.place import Site
+from daglint.model.queries import options
+from daglint.model.values import Sequence, Unknown, Value
+from daglint_rules.dependencies._tasks import tasks_in
+
+_BRANCHES = ("BaseBranchOperator", "BranchPythonOperator", "BranchMixIn", "BranchSQLOperator")
+_ARGUMENTS = ("follow_task_ids_if_true", "follow_task_ids_if_false")
+
+
+class Outcome(NamedTuple):
+    """One thing that a branch may return: an id, several, None, or something unknown."""
+
+    value: Value
+    site: Site
+
+    @property
+    def ids(self) -> list[Value]:
+        return self.value.items if isinstance(self.value, Sequence) else [self.value]
+
+
+def is_branch(task: Task) -> bool:
+    return task.is_a(*_BRANCHES)
+
+
+def outcomes(task: Task) -> list[Outcome]:
+    """Empty for a task that is no branch, or whose choice is made out of sight."""
+    if not is_branch(task) or any(body.name == "execute" for body in task.bodies):
+        return []
+    stated = [(task.get(name), task.arguments.sites.get(name, task.site)) for name in _ARGUMENTS]
+    if all(value for value, _ in stated):
+        return [Outcome(each, site) for value, site in stated for each in options(value)]
+    returns = [body.of(Return) for body in task.bodies]
+    if not all(returns) or len(options(task.function)) > len(returns):
+        return []
+    return [Outcome(each, r.site) for found in returns for r in found for each in _picks(r.value)]
+
+
+def _picks(value: Value) -> Iterator[Value]:
+    for option in options(value):
+        is_random = isinstance(option, Unknown) and option.name == "random.choice()"
+        pool = option.arguments.get("seq", 0) if isinstance(option, Unknown) and is_random else None
+        yield from pool.items if isinstance(pool, Sequence) and not pool.open else (option,)
+
+
+def targets(dag: Dag) -> dict[str, list[Task]]:
+    """What each valid id stands for: its task, or the first tasks of its group."""
+    found = {task.task_id: [task] for task in dag.tasks if task.task_id}
+    for group in dag.groups:
+        inside = dict.fromkeys(tasks_in(group))
+        if group.group_id:
+            found[group.group_id] = [t for t in inside if inside.keys().isdisjoint(t.upstream)]
+    return found

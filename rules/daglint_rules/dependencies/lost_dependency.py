@@ -1,0 +1,78 @@
+"""A dependency is written in a way that makes no edge, or not the one that was meant.
+
+## Why it matters
+
+The file loads, but a task starts before the one that it should wait for.
+
+| Written | What happens |
+|---|---|
+| `chain([a, b])` | `chain` joins its arguments, and there is only one. |
+| `a >> [b >> c]` | `b >> c` evaluates to `c`, so `b` does not wait for `a`. |
+| `a >> [] >> b` | An empty list joins nothing, so `b` does not wait for `a`. |
+| `a >> group()` | If the `@task_group` function returns its last task, only that task waits. |
+
+The rule is silent where other edges order the two tasks anyway.
+
+## Bad
+
+```python
+from airflow import DAG
+from airflow.operators.empty import EmptyOperator
+
+with DAG("orders", schedule=None):
+    extract = EmptyOperator(task_id="extract")
+    clean = EmptyOperator(task_id="clean")
+    load = EmptyOperator(task_id="load")
+    archive = EmptyOperator(task_id="archive")
+    extract >> [clean >> load, archive]
+```
+
+## Good
+
+```python
+from airflow import DAG
+from airflow.operators.empty import EmptyOperator
+
+with DAG("orders", schedule=None):
+    extract = EmptyOperator(task_id="extract")
+    clean = EmptyOperator(task_id="clean")
+    load = EmptyOperator(task_id="load")
+    archive = EmptyOperator(task_id="archive")
+    extract >> [clean, archive]
+    clean >> load
+```
+"""
+
+from collections.abc import Iterator
+
+from daglint.lint.api import File, Finding, Rule, finding
+from daglint.model.dags import Task
+from daglint.model.effects import Wiring
+from daglint_rules.dependencies import _losses as losses
+from daglint_rules.dependencies._operands import place_of
+from daglint_rules.dependencies._tasks import complete_dags, name_of
+
+RULE = Rule("warning", roles=("dag",))
+
+
+def check(file: File) -> Iterator[Finding]:
+    dags = set(complete_dags(file.run))
+    wirings = list(file.run.effects(Wiring, "parse")) if dags else []
+    order, reported = losses.Order(), set()
+    for loss in losses.suspected(wirings, file.run.dags):
+        if loss.wiring.site in reported:
+            continue
+        pairs = ((a, b) for a, b in loss.pairs if a.dag in dags and a.dag is b.dag)
+        missing: tuple[Task, Task] | None = next(filter(order.lacks, pairs), None)
+        if missing is None:
+            continue
+        reported.add(loss.wiring.site)
+        before, after = missing
+        yield finding(
+            place_of(loss.wiring),
+            f"`{name_of(after)}` does not wait for `{name_of(before)}`: {loss.cause}",
+            cost="The two tasks run in any order, and a failure of one does not stop the other.",
+            help=loss.help,
+            related=file.route(loss.wiring.context, place_of(loss.wiring), "the edge is lost here"),
+            dags=[after.dag],
+        )

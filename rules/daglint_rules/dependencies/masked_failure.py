@@ -1,0 +1,109 @@
+"""Every last task of a DAG ignores upstream failure, so failed runs end as successes.
+
+## Why it matters
+
+Airflow takes a run's state from its last tasks alone. If they all succeed or are skipped after a
+failure, as with `all_done` or `one_failed`, the run turns green and the DAG's `on_failure_callback`
+is not called. Teardown tasks do not count as last tasks, which makes them right for cleaning up.
+
+The rule is silent where a last task may fail the run itself: by raising, exiting, or looking at the
+states of other tasks.
+
+## Bad
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    load = BashOperator(task_id="load", bash_command="test -e orders.csv")
+    clean = BashOperator(task_id="clean", bash_command="echo clean", trigger_rule="all_done")
+    load >> clean
+```
+
+## Good
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    load = BashOperator(task_id="load", bash_command="test -e orders.csv")
+    clean = BashOperator(task_id="clean", bash_command="echo clean")
+    load >> clean.as_teardown()
+```
+"""
+
+import re
+from collections.abc import Iterator
+
+from daglint.lint.api import File, Finding, Rule, finding, related
+from daglint.model.dags import Task
+from daglint.model.effects import Body, Call, Raise
+from daglint.model.queries import sketch
+from daglint.model.values import Text
+from daglint_rules.dependencies import _tasks as tasks
+from daglint_rules.dependencies._graph import search
+
+RULE = Rule("warning", roles=("dag",))
+
+_TOLERANT = (
+    *("all_done", "all_done_min_one_success", "all_failed", "all_skipped"),
+    *("always", "dummy", "none_skipped", "one_done", "one_failed"),
+)
+_VERDICT_CALLS = re.compile(r"\b_?exit\(|set_state|get_task_instance|get_task_states|\bquery\(")
+_VERDICT_COMMAND = re.compile(r"\bexit\b(?! +0)|(?:^|[;&|\n]) *false\b|\.state\b|\.sh\s*$")
+_MOST_NAMED = 20
+
+
+def check(file: File) -> Iterator[Finding]:
+    for dag in tasks.complete_dags(file.run):
+        work = [task for task in dag.tasks if task.role != "teardown"]
+        leaves = [t for t in work if t.upstream and all(a.role == "teardown" for a in t.downstream)]
+        # An empty end marker only passes on the states of the tasks before it.
+        reached = search(leaves, lambda task: task.upstream if _is_marker(task) else ())
+        lasts = [task for task in reached if task.upstream and not _is_marker(task)]
+        if not lasts or any(tasks.trigger_rule(task) not in _TOLERANT for task in lasts):
+            continue
+        earlier = (task for task in tasks.ancestors(lasts) if task not in reached)
+        hidden = [task for task in earlier if not tasks.does_nothing(task)]
+        if not hidden or any(map(_may_fail_the_run, lasts)):
+            continue
+        first, *others = lasts
+        yield finding(
+            tasks.argument_site(first, "trigger_rule"),
+            f"a run succeeds even if `{tasks.name_of(hidden[0])}` fails, because it ends with "
+            f"`{tasks.name_of(first)}`, whose trigger rule is `{tasks.trigger_rule(first)}`",
+            cost="Airflow takes a run's state from its last tasks, so the failure goes unnoticed.",
+            help="Mark a clean-up task with `.as_teardown()` (Airflow 2.7 on), or add a last task "
+            f"with the default trigger rule directly after `{tasks.name_of(hidden[0])}`.",
+            related=[
+                related(task.site, f"`{tasks.name_of(task)}` ignores failure too")
+                for task in others[:_MOST_NAMED]
+            ],
+            dags=[dag],
+        )
+
+
+def _is_marker(task: Task) -> bool:
+    rule = tasks.trigger_rule(task)
+    return tasks.does_nothing(task) and rule is not None and rule not in _TOLERANT
+
+
+def _may_fail_the_run(task: Task) -> bool:
+    if task.info is None or task.is_a("BaseSensorOperator"):
+        return True
+    if (task.function is not None and not task.bodies) or any(map(_passes_verdict, task.bodies)):
+        return True
+    command = task.get("bash_command")
+    if command is None:
+        return task.decorator == "bash"
+    return not isinstance(command, Text) or bool(_VERDICT_COMMAND.search(sketch(command)))
+
+
+def _passes_verdict(body: Body) -> bool:
+    return (
+        not body.complete
+        or any(each.kind != "AirflowSkipException" for each in body.of(Raise))
+        or any(_VERDICT_CALLS.search(call.value.name) for call in body.of(Call))
+    )
