@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterable
 
 import libcst as cst
 
 from daglint.fix import layout
-from daglint.fix.names import Names, dotted, names_of
+from daglint.fix.names import Symbol, dotted, names_of
 from daglint.model.finding import Edit
 from daglint.model.place import Span
 from daglint.source import SourceFile
@@ -61,9 +62,9 @@ def _add(file: SourceFile, module: str, name: str, above: list[Statement]) -> Ed
     top = [each for each in above if file.parent(layout.statement_of(file, each)) is file.tree]
     top = [each for each in top if isinstance(file.parent(each), cst.SimpleStatementLine)]
     for statement in top:
-        if isinstance(statement, cst.ImportFrom) and _module_of(statement) == module:
-            if aliases := aliases_of(statement):
-                return _add_alias(file, aliases, name)
+        aliases = aliases_of(statement) if isinstance(statement, cst.ImportFrom) else []
+        if aliases and _module_of(statement) == module:
+            return _add_alias(file, aliases, name)
     line = f"from {module} import {name}"
     package = module.partition(".")[0]
     kin = [each for each in top if _module_of(each).partition(".")[0] == package]
@@ -98,43 +99,47 @@ def _add_alias(file: SourceFile, aliases: list[cst.ImportAlias], name: str) -> E
     return Edit(file.path, end, end, f", {name}")
 
 
-def orphaned_imports(file: SourceFile, edits: Iterable[Edit]) -> dict[str, cst.ImportAlias]:
-    """The imported names that were in use, and that no code uses once the edits are made."""
-    edits = [edit for edit in edits if edit.path == file.path]
+def alias_of(file: SourceFile, symbol: Symbol) -> cst.ImportAlias | None:
+    """The import that is the only source of a variable."""
+    owners = layout.ancestors(file, symbol.writes[0]) if len(symbol.writes) == 1 else ()
+    return next((each for each in owners if isinstance(each, cst.ImportAlias)), None)
+
+
+def unused_after(file: SourceFile, edits: Iterable[Edit]) -> list[Symbol]:
+    """The variables that were in use, and that no code uses once the edits are made."""
+    edits = sorted((each for each in edits if each.path == file.path), key=lambda e: e.start)
     names = names_of(file)
+    starts = [edit.start for edit in edits]
+
+    def survives(node: cst.Name) -> bool:
+        start, end = file.span(node)
+        index = bisect_right(starts, start)
+        return all(edit.end < end for edit in edits[max(index - 2, 0) : index])
+
     erased = {word for edit in edits for word in _words(file.text[edit.start : edit.end])}
-    erased -= {word for edit in edits for word in _words(edit.text)}
-    spans = [Span(edit.start, edit.end) for edit in edits]
-    return {
-        bound_name(alias): alias
-        for statement in names.imports
-        for alias in aliases_of(statement)
-        if bound_name(alias) in erased and _is_orphan(names, alias, spans)
-    }
+    written = {word for edit in edits for word in _code_words(edit.text)}
+    return [
+        symbol
+        for word in sorted(erased - written)
+        for symbol in names.symbols(word)
+        if symbol.reads and len(symbol.writes) == 1 and survives(symbol.writes[0])
+        if not any(map(survives, symbol.reads)) and not names.is_quoted(word)
+    ]
 
 
 def _words(code: str) -> list[str]:
     return re.findall(r"(?<![.\w])\w+", code)
 
 
-def _is_orphan(names: Names, alias: cst.ImportAlias, spans: list[Span]) -> bool:
-    def is_erased(node: cst.CSTNode) -> bool:
-        start, end = names.file.span(node)
-        return any(span.start <= start and end <= span.end for span in spans)
-
-    symbol = names.lookup(bound_name(alias), alias)
-    return (
-        len(symbol.writes) == 1
-        and bool(symbol.reads)
-        and symbol.name not in names.quoted
-        and not is_erased(alias)
-        and all(map(is_erased, symbol.reads))
-    )
+def _code_words(code: str) -> list[str]:
+    """The words outside Jinja, whose `var` and `conn` are no Python names."""
+    return _words(re.sub(r"\{\{ (?:var|conn)\b[^}]{0,500}", "", code))
 
 
 def drop_orphaned_imports(file: SourceFile, edits: Iterable[Edit]) -> list[Edit]:
     """Further edits that remove the imports whose last use `edits` take away."""
-    return remove_aliases(file, orphaned_imports(file, edits).values())
+    aliases = (alias_of(file, symbol) for symbol in unused_after(file, edits))
+    return remove_aliases(file, filter(None, aliases))
 
 
 def remove_aliases(file: SourceFile, aliases: Iterable[cst.ImportAlias]) -> list[Edit]:
@@ -159,11 +164,9 @@ def _remove_alias(
     start, end = file.span(listed[index])
     line = layout.lines_of(file, listed[index])
     before, after = file.text[line.start : start], file.text[end : line.end]
-    if not before.strip() and re.fullmatch(r"[ \t]*(,\s*)?(#.*)?\s*", after):
-        if getattr(file.parent(listed[index]), "lpar", None):
-            return Edit(
-                file.path, *line, layout.as_lines(file, layout.comments_in(file, line), before)
-            )
+    is_alone = not before.strip() and re.fullmatch(r"[ \t]*(,\s*)?(#.*)?\s*", after)
+    if is_alone and getattr(file.parent(listed[index]), "lpar", None):
+        return Edit(file.path, *line, layout.as_lines(file, layout.comments_in(file, line), before))
     if start > file.span(last_kept).start:
         previous = file.span(listed[index - 1]).end
         if not layout.comments_in(file, Span(previous, start)):

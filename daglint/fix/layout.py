@@ -128,11 +128,11 @@ def close_gaps(file: SourceFile, edits: Iterable[Edit]) -> list[Edit]:
     merged: list[Edit] = []
     for edit in sorted(dict.fromkeys(edits), key=lambda each: (each.start, each.end)):
         last = merged[-1] if merged else None
-        if last and _drops_lines(file, last) and _drops_lines(file, edit):
-            if not file.text[last.end : edit.start].strip():
-                merged[-1] = Edit(file.path, last.start, max(last.end, edit.end), "")
-                continue
-        merged.append(edit)
+        adjoins = last and not file.text[last.end : edit.start].strip()
+        if last and adjoins and _drops_lines(file, last) and _drops_lines(file, edit):
+            merged[-1] = Edit(file.path, last.start, max(last.end, edit.end), "")
+        else:
+            merged.append(edit)
     starts = [edit.start for edit in merged[1:]] + [len(file.text)]
     floors = [0] + [edit.end for edit in merged]
     return [
@@ -143,7 +143,11 @@ def close_gaps(file: SourceFile, edits: Iterable[Edit]) -> list[Edit]:
 
 def _drops_lines(file: SourceFile, edit: Edit) -> bool:
     ends = (edit.start, edit.end)
-    return not edit.text and all(line_start(file, offset) == offset for offset in ends)
+    return (
+        edit.start < edit.end
+        and not edit.text
+        and all(line_start(file, offset) == offset for offset in ends)
+    )
 
 
 def _without_gap(file: SourceFile, edit: Edit, floor: int, limit: int) -> Edit:

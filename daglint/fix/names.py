@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import libcst as cst
 
-from daglint.fix.layout import ancestors
+from daglint.fix.layout import ancestors, statement_of
 from daglint.source import SourceFile
 from daglint.source.walk import descendants
 
@@ -34,6 +35,7 @@ class Names:
         self.file = file
         self.imports: list[cst.Import | cst.ImportFrom] = []
         self.strings: list[cst.SimpleString] = []
+        self._annotations: list[cst.Annotation] = []
         self._spelt: defaultdict[str, list[cst.Name]] = defaultdict(list)
         self._symbols: dict[str, dict[cst.CSTNode, Symbol]] = {}
         for node in descendants(file.tree):
@@ -41,6 +43,8 @@ class Names:
                 self._spelt[node.value].append(node)
             elif type(node) is cst.SimpleString:
                 self.strings.append(node)
+            elif type(node) is cst.Annotation:
+                self._annotations.append(node)
             elif type(node) is cst.Import or type(node) is cst.ImportFrom:
                 self.imports.append(node)
 
@@ -58,11 +62,20 @@ class Names:
     def top_level(self, name: str) -> Symbol:
         return self._of(name)[self.file.tree]
 
+    def symbols(self, name: str) -> list[Symbol]:
+        return list(self._of(name).values())
+
+    def is_quoted(self, name: str) -> bool:
+        """Whether `__all__`, or an annotation in quotes, names it."""
+        return name in self._quoted
+
     @cached_property
-    def quoted(self) -> frozenset[str]:
-        """The strings that could name a variable, as in `__all__` or an annotation."""
-        bodies = (node.value.strip("\"'") for node in self.strings if len(node.value) < 200)
-        return frozenset(body.partition(".")[0] for body in bodies)
+    def _quoted(self) -> frozenset[str]:
+        holders: list[cst.CSTNode] = list(self._annotations)
+        holders += [statement_of(self.file, node) for node in self.spelt("__all__")]
+        inside = (node for holder in holders for node in descendants(holder))
+        texts = (node.value for node in inside if isinstance(node, cst.SimpleString))
+        return frozenset(word for text in texts for word in re.findall(r"\w+", text))
 
     def scope_of(self, node: cst.CSTNode) -> cst.CSTNode:
         is_parameter = isinstance(owner := self.file.parent(node), cst.Param) and owner.name is node
@@ -92,7 +105,7 @@ class Names:
             return self._symbols[name]
         module = Symbol(name, self.file.tree)
         symbols = self._symbols[name] = {self.file.tree: module}
-        roles = [(node, self._role(node)) for node in self.spelt(name)]
+        roles = [(node, self.role(node)) for node in self.spelt(name)]
         found = [(node, role, self.scope_of(node)) for node, role in roles if role]
         outer = {scope for _, role, scope in found if role == "nonlocal"}
         symbols.update({scope: module for _, role, scope in found if role == "global"})
@@ -111,7 +124,7 @@ class Names:
                 module.reads.append(node)
         return symbols
 
-    def _role(self, node: cst.Name) -> str | None:
+    def role(self, node: cst.Name) -> str | None:
         child: cst.CSTNode = node
         parent = self.file.parent(node)
         if isinstance(parent, cst.Attribute) and parent.attr is node:
@@ -135,7 +148,7 @@ class Names:
         return "read"
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def names_of(file: SourceFile) -> Names:
     return Names(file)
 

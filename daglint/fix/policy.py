@@ -167,9 +167,13 @@ def _file_name_verdict(task: Task, before: str, after: str, in_environment: bool
     return SAFE
 
 
+def holds_jinja(value: object) -> bool:
+    return bool(_OPENING.search(str(value)))
+
+
 def value_verdict(task: Task, value: str, after: str = "") -> Verdict:
     """The verdict on a value that the template is known to give: a default, or a declared one."""
-    if _OPENING.search(value):
+    if holds_jinja(value):
         return Verdict("unsafe", "the value holds Jinja, which would no longer be rendered")
     if "\r" in value or value.endswith("\n"):
         return Verdict("unsafe", "the value's line endings would no longer be trimmed")

@@ -26,7 +26,7 @@ def style_of(node: String) -> Style:
     return Style(node.prefix.lower(), node.quote)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _usual_quote(file: SourceFile) -> str:
     quotes = Counter(node.quote for node in names_of(file).strings)
     return "'" if quotes["'"] > quotes['"'] else '"'

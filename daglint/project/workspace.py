@@ -93,6 +93,10 @@ class Workspace:
         """Files to check only because they, or a folder that discovery passes by, were named."""
         return dict(self._recorder.ask("extras"))
 
+    def python_files(self) -> tuple[str, ...]:
+        """Every Python file that is not excluded, whether it is checked or not."""
+        return cast("tuple[str, ...]", self._recorder.ask("python-files"))
+
     def is_named(self, path: str) -> bool:
         """Whether `path` was named, or lies in a folder that was."""
         return any(place in self._named for place in paths.upwards(path))
@@ -267,6 +271,9 @@ class Workspace:
         return {
             "entries": lambda: self._discovery.entries,
             "extras": lambda: self._discovery.extras(self.named, self._spec.force_exclude),
+            "python-files": lambda: tuple(
+                sorted(path for found in self._discovery.python_files.values() for path in found)
+            ),
             "role": lambda path: self._discovery.role_of(path),
             "excluded": lambda path: self._discovery.exclusions.is_excluded(path),
             "git-ignored": lambda path: GitIgnores(files, self.root).ignores_file(path, self.root),

@@ -1,0 +1,304 @@
+"""Where a string ends up, and whether a template would do in all of those places.
+
+Syntax says where it can go, and the evaluator what it met there. A fix needs both to agree.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import libcst as cst
+
+from daglint.fix import layout, obstacles, policy
+from daglint.fix.flow import Flow, Sink
+from daglint.fix.holders import Field, Holders, Touch
+from daglint.fix.names import dotted, names_of
+from daglint.fix.obstacles import ObstacleError
+from daglint.fix.policy import HOLE, Verdict
+from daglint.model.context import Context
+from daglint.model.dags import Built, Dag, Task
+from daglint.model.effects import Binding, Composition, Use
+from daglint.model.objects import Class, Instance
+from daglint.model.place import Site
+from daglint.model.queries import members, sketch, walk
+from daglint.model.run import Run
+from daglint.model.values import Either, Mapping, Sequence, Text, Value
+from daglint.project import Workspace
+from daglint.source import SourceFile
+
+_CHAINED = ("partial", "override", "expand", "expand_kwargs")
+_NEEDS = ("iterate", "test", "compare", "key", "argument", "operator", "format")
+_CONSUMING = ("test", "compare", "format", "key")
+_ON_CONTAINERS = ("name", "index", "attribute", "unpack", "iterate", "test")
+
+
+class Spot(NamedTuple):
+    """One place in a task's field where the value stands."""
+
+    task: Task
+    value: Value
+    after: str
+    whole: bool  # it is all of the string
+
+
+@dataclass
+class Judgement:
+    verdict: Verdict
+    spots: list[Spot]
+    confirmed: list[Site]  # calls that are given the string, and were seen to build tasks
+    pending: list[Site]  # such calls in helpers that this run did not reach
+    exports: list[tuple[str, str]]
+
+
+class Destinations:
+    def __init__(self, run: Run, workspace: Workspace) -> None:
+        self.run = run
+        self._workspace = workspace
+
+    @cached_property
+    def files(self) -> list[SourceFile]:
+        paths = dict.fromkeys((self.run.file.path, *self.run.imported))
+        traced = {trace.site.file.path: layout.file_of(trace.site) for trace in self.run.traces}
+        return [traced.get(path) or self._workspace.document(path) for path in paths]
+
+    def judge(
+        self,
+        sites: Iterable[Site],
+        values: Iterable[Value],
+        is_source: Callable[[Value], bool],
+        passed: Iterable[cst.CSTNode] = (),
+    ) -> Judgement:
+        """Judge templates in place of the expressions at `sites`. May raise `ObstacleError`.
+
+        They evaluate to `values`, or to what `is_source` accepts among those made from them,
+        by way of the nodes in `passed`.
+        """
+        flow = Flow(self.files)
+        for site in sites:
+            flow.follow(layout.file_of(site), site.node)
+        flow.visited.update(passed)
+        held = self._holders.of(values)
+        fields = self._fields(held)
+        self._require_untouched(flow, held, {field.task.site for field in fields})
+        result = Judgement(policy.SAFE, [], [], [], list(flow.exports))
+        verdicts = [self._sink(sink, fields, result) for sink in flow.sinks]
+        judged = [(field, _field(field, held, is_source, result.spots)) for field in fields]
+        result.verdict = policy.worst([*verdicts, *_tolerated(judged)])
+        return result
+
+    def first_need(self, values: Iterable[Value]) -> ObstacleError | None:
+        """What the evaluator saw that needs these values while loading, by whatever route."""
+        held = self._holders.of(values)
+        needs = [
+            touch
+            for value in held
+            if not isinstance(value, Mapping | Sequence | Instance)
+            for touch in self._holders.touches.get(value, ())
+            if isinstance(touch, Use) and touch.how in _NEEDS
+        ]
+        if needs:
+            need = min(needs, key=lambda use: (_NEEDS.index(use.how), use.site.location))
+            return _offence(need, set())
+        try:
+            _ = list(_tolerated([(f, _field(f, held, bool, [])) for f in self._fields(held)]))
+        except ObstacleError as obstacle:
+            return obstacle
+        return None
+
+    def _fields(self, held: set[Value]) -> list[Field]:
+        fields = [field for value in held for field in self._holders.fields.get(value, ())]
+        return sorted(fields, key=lambda field: (self._order[field.task], field.name or ""))
+
+    @cached_property
+    def _holders(self) -> Holders:
+        return Holders(self.run)
+
+    @cached_property
+    def _order(self) -> dict[Task, int]:
+        return {task: index for index, task in enumerate(self.run.tasks)}
+
+    @cached_property
+    def _built(self) -> dict[cst.CSTNode, list[Built]]:
+        run = self.run
+        later = [task for task in run.unloaded if run.traces[task.born.trace].when == "run"]
+        found = defaultdict(list)
+        for built in (*run.tasks, *later, *run.dags, *(g for d in run.dags for g in d.groups)):
+            found[_first_call(built.site.node)].append(built)
+        return found
+
+    def _require_untouched(self, flow: Flow, held: set[Value], receivers: set[Site]) -> None:
+        offences = [
+            touch
+            for value in held
+            for touch in self._holders.touches.get(value, ())
+            if not _is_harmless(touch, flow.visited, receivers)
+        ]
+        if offences:
+            raise _offence(min(offences, key=lambda touch: touch.site.location), receivers)
+
+    def _sink(self, sink: Sink, fields: list[Field], result: Judgement) -> Verdict:
+        site = sink.call
+        built = self._built.get(_first_call(site.node), [])
+        if not built:
+            self._unreached(site)
+            result.pending.append(site)
+            return policy.SAFE
+        result.confirmed.append(site)
+        if any(isinstance(each, Task) and each not in self._order for each in built):
+            raise ObstacleError(site, "a task builds this operator", obstacles.READ_IN_TASK)
+        if sink.keyword == "default_args" and sink.shape:
+            if not fields:
+                raise ObstacleError(site, "no task takes it from `default_args`")
+            dags = [each if isinstance(each, Dag) else getattr(each, "dag", None) for each in built]
+            if not all(dag and dag.complete and dag.site.file is self.run.file for dag in dags):
+                return Verdict("unsafe", "not every task that gets these `default_args` is known")
+        elif not all(isinstance(each, Task) for each in built):
+            reason = "the arguments of a DAG or a task group are not templated"
+            raise ObstacleError(site, reason, obstacles.NEEDED_TO_LOAD)
+        elif {field.task for field in fields}.isdisjoint(built):
+            raise ObstacleError(site, f"what `{_callee(site)}` does with it is not known")
+        return policy.SAFE
+
+    def _unreached(self, site: Site) -> None:
+        """Another file's run may show that a helper's call builds a task."""
+        file = layout.file_of(site)
+        in_function = not isinstance(names_of(file).scope_of(site.node), cst.Module)
+        if file is self.run.file or not in_function:
+            if in_function:
+                reason = "a function that does not run while loading uses it"
+                raise ObstacleError(site, reason, obstacles.READ_IN_TASK)
+            raise ObstacleError(site, f"it is passed to `{_callee(site)}`")
+
+
+def _first_call(node: cst.CSTNode) -> cst.CSTNode:
+    """The start of a chain such as `Operator.partial(...).expand(...)`, which makes one task."""
+    while isinstance(node, cst.Call):
+        callee = node.func
+        if isinstance(callee, cst.Attribute) and callee.attr.value in _CHAINED:
+            callee = callee.value  # type: ignore[assignment]
+        if not isinstance(callee, cst.Call):
+            break
+        node = callee
+    return node
+
+
+def _callee(site: Site) -> str:
+    node = site.node
+    return (dotted(node.func).lstrip(".") if isinstance(node, cst.Call) else "") or "a function"
+
+
+def _in_constructor(context: Context, receivers: set[Site]) -> bool:
+    return any(step.name == "__init__" and step.site in receivers for step in context.stack)
+
+
+def _is_harmless(touch: Touch, visited: set[cst.CSTNode], receivers: set[Site]) -> bool:
+    value = touch.value
+    if _in_constructor(touch.context, receivers):
+        if isinstance(touch, Composition):
+            return False
+        if not isinstance(value, Mapping | Sequence):
+            return isinstance(touch, Binding) or touch.how == "name"
+        is_own = value.site.node in visited or value.site in receivers
+        if not is_own and not _in_constructor(value.born, receivers):
+            return False
+        allowed = (*_ON_CONTAINERS, "compare") if isinstance(value, Mapping) else _ON_CONTAINERS
+        return isinstance(touch, Binding) or touch.how in allowed
+    if isinstance(touch, Use):
+        is_defaults = touch.how == "unpack" and isinstance(value, Mapping)
+        return is_defaults or (touch.site.node in visited and touch.how not in _CONSUMING)
+    if isinstance(touch, Binding) and touch.kind == "parameter":
+        return any(_is_within(touch.site, site) for site in receivers) or _is_default(touch)
+    return True
+
+
+def _is_within(inner: Site, outer: Site) -> bool:
+    file = layout.file_of(inner)
+    return file is outer.file and outer.node in (inner.node, *layout.ancestors(file, inner.node))
+
+
+def _is_default(binding: Binding) -> bool:
+    """Whether an operator's parameter is filled from an entry of `default_args`."""
+    parent = binding.site.file.parent(binding.site.node)
+    return isinstance(parent, cst.DictElement) and parent.key is binding.site.node
+
+
+def _offence(touch: Touch, receivers: set[Site]) -> ObstacleError:
+    if _in_constructor(touch.context, receivers):
+        reason = "the operator's constructor works on it"
+        return ObstacleError(touch.site, reason, obstacles.NOT_TEMPLATED)
+    if not isinstance(touch, Use):
+        return ObstacleError(touch.site, "it is passed to a function")
+    if touch.how == "argument":
+        reason = f"it is passed to `{_callee(touch.site)}`"
+        return ObstacleError(touch.site, reason, obstacles.COMPUTE_IN_TASK)
+    if touch.how in ("iterate", "test", "compare"):
+        reason = "a loop runs over it" if touch.how == "iterate" else "a condition depends on it"
+        return ObstacleError(touch.site, reason, obstacles.NEEDED_TO_LOAD)
+    return ObstacleError(touch.site, "Python uses it while loading", obstacles.COMPUTE_IN_TASK)
+
+
+def _field(
+    field: Field, held: set[Value], is_source: Callable[[Value], bool], spots: list[Spot]
+) -> Verdict:
+    task, name = field.task, field.name
+    if name is None:
+        return Verdict("never", "the task is expanded over it, or gets it under an unknown name")
+    if task.mapped is not None and _has_own_constructor(task):
+        return Verdict("never", f"`{task.operator}` has a constructor of its own, and is mapped")
+    verdicts = [policy.field_verdict(task, name)]
+    for value in walk(field.value, lambda v: (each for each in members(v) if each in held)):
+        if isinstance(value, Mapping | Sequence | Either) and _is_transparent(value, held):
+            continue
+        pieces = value.pieces if isinstance(value, Text) else (value,)
+        for index, piece in enumerate(pieces):
+            if piece not in held:
+                continue
+            choices = [each for each in walk(piece, _options) if each in held]
+            if not all(isinstance(each, Either) or is_source(each) for each in choices):
+                verdicts.append(Verdict("never", "Python computes the argument from it"))
+            before, after = (
+                "".join(sketch(each, HOLE) for each in side)
+                for side in (pieces[:index], pieces[index + 1 :])
+            )
+            nested = value is not field.value and isinstance(field.value, Mapping)
+            verdicts.append(policy.may_template(task, name, before, after, nested=nested))
+            whole = not isinstance(value, Text) or not value.parts
+            spots += [Spot(task, each, after, whole) for each in choices if is_source(each)]
+    return policy.worst(verdicts)
+
+
+def _options(value: Value) -> Iterable[Value]:
+    return value.options if isinstance(value, Either) else ()
+
+
+def _is_transparent(value: Mapping | Sequence | Either, held: set[Value]) -> bool:
+    """Whether Airflow's rendering reaches all that the container has of the value."""
+    if isinstance(value, Either):
+        return True
+    keys = [key for key, _ in value.entries.values()] if isinstance(value, Mapping) else []
+    is_rendered = isinstance(value, Mapping) or value.kind in ("list", "tuple", "set")
+    return is_rendered and held.isdisjoint((*keys, *value.inputs))
+
+
+def _has_own_constructor(task: Task) -> bool:
+    classes = (task.instance.cls, *task.instance.cls.ancestors) if task.instance else ()
+    return any(isinstance(each, Class) and "__init__" in each.attributes for each in classes)
+
+
+def _tolerated(judged: list[tuple[Field, Verdict]]) -> Iterator[Verdict]:
+    """Raise at a field that rules a template out, unless only some heirs of a default do."""
+    templated = {field.name for field, verdict in judged if verdict.level != "never"}
+    for field, verdict in judged:
+        if verdict.level != "never":
+            yield verdict
+        elif field.inherited and field.name in templated - (
+            field.task.template_fields or templated
+        ):
+            yield Verdict("unsafe", f"through `default_args`, {verdict.reason}")
+        else:
+            site = field.task.arguments.sites.get(field.name or "", field.task.site)
+            raise ObstacleError(site, verdict.reason, obstacles.NOT_TEMPLATED)

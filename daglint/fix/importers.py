@@ -1,0 +1,72 @@
+"""Which files of a project may take a module's names, judged from their text alone."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from daglint.model.summary import FileSummary
+from daglint.project import Workspace
+
+_IMPORT = re.compile(
+    r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(\([^)]{0,20000}\)|(?:\\\r?\n|[^\n])*)",
+    re.MULTILINE,
+)
+
+
+def module_stem(path: str) -> str:
+    """The last part of the name by which a file is imported."""
+    return posixpath.basename(path.removesuffix("/__init__.py")).removesuffix(".py")
+
+
+@lru_cache(maxsize=4096)
+def _imports(text: str) -> list[tuple[str, frozenset[str]]]:
+    """For each import, the last part of its `from`, and the words after `import`."""
+    return [
+        (module.rpartition(".")[2], frozenset(re.findall(r"\w+|\*", listed)))
+        for module, listed in _IMPORT.findall(text)
+    ]
+
+
+class Importers:
+    def __init__(self, workspace: Workspace, checked: Iterable[FileSummary]) -> None:
+        self._workspace = workspace
+        self._checked = {file.path: file.imported for file in checked}
+
+    def taking(self, path: str, name: str) -> Iterator[str]:
+        """The files that may use the top-level `name` of the file at `path`."""
+        stem = module_stem(path)
+        for other in (*self._by_path.get(path, ()), *self._by_word.get(stem, ())):
+            text = self._workspace.document(other).text
+            if other != path and name in text and _takes(text, stem, name):
+                yield other
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path, imported in self._checked.items():
+            for module in imported:
+                found[module].append(path)
+        return found
+
+    @cached_property
+    def _by_word(self) -> dict[str, set[str]]:
+        """Files that no analysis has followed, such as scripts, by the words in their imports."""
+        found = defaultdict(set)
+        for path in self._workspace.python_files():
+            if path not in self._checked:
+                for module, words in _imports(self._workspace.document(path).text):
+                    for word in (module, *words):
+                        found[word].add(path)
+        return found
+
+
+def _takes(text: str, stem: str, name: str) -> bool:
+    imports = _imports(text)
+    if any(module == stem and words & {name, "*"} for module, words in imports):
+        return True
+    is_imported_whole = any(stem in words for _, words in imports)
+    return is_imported_whole and bool(re.search(rf"""[.'"]{re.escape(name)}\b""", text))

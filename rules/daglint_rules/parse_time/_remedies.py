@@ -1,0 +1,113 @@
+"""The fix for a lookup made while loading, or the reason why there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+import libcst as cst
+
+from daglint.fix import obstacles, reads
+from daglint.fix.destinations import Destinations
+from daglint.fix.moving import Mover
+from daglint.fix.obstacles import ObstacleError
+from daglint.fix.offers import Terms
+from daglint.fix.templating import to_template
+from daglint.lint.api import File, Fix
+from daglint.model.effects import Effect, Lookup
+from daglint.model.place import Site
+from daglint.project.declared import declared_for
+from daglint_rules.parse_time._lookups import Case, place_of
+
+_MOVE = "Move the read into the functions that use it"
+_MOVE_NOTE = "Each call now reads the value afresh, and a missing one fails the task."
+
+
+def _grouped(placed: Iterable[tuple[Site, Effect]]) -> list[Case]:
+    cases: dict[Site, Case] = {}
+    for site, effect in placed:
+        cases.setdefault(site, Case(site)).effects.append(effect)
+    return list(cases.values())
+
+
+class Remedies:
+    def __init__(self, file: File) -> None:
+        self.passed_over: list[Site] = []  # reads in helpers, where this run found no fix
+        self._file = file
+        self._destinations = Destinations(file.run, file.workspace)
+
+    def cases(self, effects: Sequence[Effect]) -> list[Case]:
+        """A case stays at the read, or at a plain wrapper's call, if a fix applies there."""
+        lookups = [effect for effect in effects if isinstance(effect, Lookup)]
+        at_reads = _grouped((each.site, each) for each in lookups)
+        placed = [case for case in at_reads if self._stays(case)]
+        taken = {effect for case in placed for effect in case.effects}
+        wrapped = ((reads.wrapper_call(each), each) for each in lookups if each not in taken)
+        placed += filter(self._stays, _grouped((site, each) for site, each in wrapped if site))
+        taken = {effect for case in placed for effect in case.effects}
+        cases = {case.site: case for case in placed}
+        for case in _grouped((place_of(each), each) for each in effects if each not in taken):
+            if case.site in cases:
+                case.effects += cases[case.site].effects
+            cases[case.site] = case
+        for case in cases.values():
+            self._offer_move(case)
+            self._explain(case)
+        return list(cases.values())
+
+    def _stays(self, case: Case) -> bool:
+        is_outermost = all(place_of(effect) == case.site for effect in case.effects)
+        try:
+            offer = to_template(
+                self._destinations,
+                case.site,
+                case.lookups,
+                declared_for(self._file.workspace, self._file.path),
+            )
+            if is_outermost or (offer[1].confirmed and not offer[1].pending):
+                case.offers.append(self._for_version(case, *offer))
+        except ObstacleError as obstacle:
+            case.obstacle = obstacle
+        if not case.offers and not is_outermost:
+            self.passed_over.append(case.site)
+        return bool(case.offers) or is_outermost
+
+    def _for_version(self, case: Case, fix: Fix, terms: Terms) -> tuple[Fix, Terms]:
+        version = self._file.version
+        is_old = version.major == 1 or (version.major == 2 and version.minor in (0, 1))
+        if is_old and case.lookups[0].kind == "connection":
+            reason = "templates have `conn` only from Airflow 2.2"
+            raise ObstacleError(case.site, reason, obstacles.READ_IN_TASK)
+        if version.major == 1:
+            note = "It may change behaviour: the template fields of Airflow 1 are not known."
+            return Fix(fix.title, "unsafe", fix.edits, note), terms
+        return fix, terms
+
+    @cached_property
+    def _mover(self) -> Mover:
+        return Mover(self._file.run, self._destinations.files)
+
+    @cached_property
+    def _reads(self) -> set[cst.CSTNode]:
+        lookups = (each for each in self._file.run.effects(Lookup, "parse") if each.action == "get")
+        return {site.node for each in lookups for site in (each.site, place_of(each))}
+
+    def _offer_move(self, case: Case) -> None:
+        if any(each.action != "get" or each.context.handled for each in case.lookups):
+            return
+        with suppress(ObstacleError):
+            edits, symbols = self._mover.move(case.site, self._reads)
+            file = case.site.file
+            gone = tuple((file.path, each.name) for each in symbols if each.scope is file.tree)
+            fix = Fix(_MOVE, "unsafe", tuple(edits), _MOVE_NOTE)
+            case.offers.append((fix, Terms(case.site.location, _MOVE, gone)))
+
+    def _explain(self, case: Case) -> None:
+        """Prefer a use that needs the value to a limit of the fix."""
+        values = [each.value for each in case.lookups if each.action == "get"]
+        is_vague = case.obstacle is None or case.obstacle.remedy == obstacles.BY_HAND
+        if not values:
+            case.obstacle = None
+        elif is_vague and not case.offers:
+            case.obstacle = self._destinations.first_need(values) or case.obstacle
