@@ -54,7 +54,9 @@ class Pushers:
         return Keys(frozenset(filter(None, names)), None in names)
 
     def _is_seen(self, body: Body) -> bool:
-        """Project code that was not found could push through `get_current_context`."""
+        """A deferred task resumes elsewhere, and project code that was not found could push."""
+        if any(call.value.member == "defer" for call in body.of(Call)):
+            return False
         callees = (call.value.base for call in body.of(Call))
         names = {each.name for each in callees if isinstance(each, Unknown) and each.op == "name"}
         roots = {name.partition(".")[0] for name in names} - {"builtins", "airflow"}

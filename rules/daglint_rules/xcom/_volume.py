@@ -85,7 +85,7 @@ class Volume:
             return held
         if held.shape == "field":
             fields = [data for data in map(self.of, values) if data and data.shape == "field"]
-            return held.to("record") if len(fields) > 1 else held
+            return held.to("record") if len(fields) > 1 else held if len(values) == 1 else None
         return held.to("document") if is_bulk(held) else None
 
     def _container(self, value: Sequence | Mapping) -> Data | None:
@@ -258,4 +258,5 @@ class Volume:
                     values.append(result)
                 elif isinstance(result, Mapping):
                     values += filter(None, [result.get(name)])
-        return self._largest(values) if values and name else None
+        data = self._largest(values) if values and name else None
+        return data if data is SMALL or is_bulk(data) else None

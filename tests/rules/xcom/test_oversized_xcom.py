@@ -361,3 +361,16 @@ def test_a_path_from_an_earlier_task():
         read(download())
     """
     check(RULE, in_dag(code, PRELUDE))
+
+
+def test_a_report_on_the_fields_that_mapped_tasks_return():
+    code = """
+        @task
+        def fetch(name):
+            return get(f"{name}/downloads").json()["data"]
+        @task
+        def report(values):
+            return pd.DataFrame(values).to_markdown()
+        report(fetch.expand(name=["a", "b"]))
+    """
+    check(RULE, in_dag(code, PRELUDE))

@@ -281,3 +281,29 @@ def test_a_template_file():
         ("dags/report.sh", 2),
         "'cuont'",
     )
+
+
+def test_a_deferred_task_returns_later():
+    code = """
+        class Job(BaseOperator):
+            def execute(self, context):
+                self.defer(trigger=None, method_name="finish")
+            def finish(self, context, event):
+                return event
+        Job(task_id="job") >> python("reader", lambda ti: ti.xcom_pull("job"))
+    """
+    verify(code)
+
+
+def test_real_airflow_on_a_result_by_key(airflow):
+    code = """
+        show = task(lambda value: [value], task_id="show")
+        show(task(lambda: {"total": 1}, task_id="whole")()["total"])
+        show(task(lambda: {"total": 1}, task_id="spread", multiple_outputs=True)()["totl"])
+    """
+    source = in_dag(code, PRELUDE)
+    costs = [found.cost for found in lint(source, RULES).findings]
+    assert ["fails" in cost for cost in costs] == [True, False]
+    run = airflow.run(source)
+    assert run.tasks["show"].error.type == "XComNotFound"
+    assert run.tasks["show__1"].xcoms == {"return_value": [None]}
