@@ -1,0 +1,80 @@
+"""Which names a template can use, and what to write for one that it cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from daglint.lint.api import File
+from daglint.model.dags import Asset, Dag
+from daglint.model.queries import members, options
+from daglint.model.values import Sequence
+from daglint.project.errors import nearest
+
+if TYPE_CHECKING:
+    from daglint.evaluate.templates import Rendering
+
+DATE_NAMES = frozenset(
+    {"ds", "ds_nodash", "ts", "ts_nodash", "ts_nodash_with_tz", "logical_date"}
+    | {"data_interval_start", "data_interval_end"}
+)
+_AIRFLOW_1_NAMES = frozenset({"END_DATE", "end_date", "latest_date", "tables"})
+_SUCCESSORS = {
+    "execution_date": "logical_date",
+    "next_execution_date": "data_interval_end",
+    "next_ds": "data_interval_end | ds",
+    "next_ds_nodash": "data_interval_end | ds_nodash",
+    "prev_execution_date_success": "prev_data_interval_start_success",
+    "yesterday_ds": "macros.ds_add(ds, -1)",
+    "yesterday_ds_nodash": "macros.ds_add(ds, -1) | replace('-', '')",
+    "tomorrow_ds": "macros.ds_add(ds, 1)",
+    "tomorrow_ds_nodash": "macros.ds_add(ds, 1) | replace('-', '')",
+    "triggering_dataset_events": "triggering_asset_events",
+}
+
+
+def in_context(name: str, file: File) -> bool:
+    from jinja2.defaults import DEFAULT_NAMESPACE
+
+    is_old = file.version.major == 1 and name in _AIRFLOW_1_NAMES
+    return name in file.catalog.context_names or name in DEFAULT_NAMESPACE or is_old
+
+
+def may_supply(rendering: Rendering, name: str) -> bool:
+    """Whether the DAG, the task or an including template may define the name, or do without."""
+    environment, task = rendering.environment, rendering.task
+    if environment.macros is None or not environment.is_strict:
+        return True
+    # `@task.bash` adds its keyword arguments to the context in which its command is rendered.
+    if task.decorator == "bash" and rendering.field == "bash_command":
+        given = [each for each in (task.call, task.mapped) if each is not None]
+        if any(each.open or name in each.keywords for each in given):
+            return True
+    return name in environment.macros or name in rendering.outer
+
+
+def only_assets_trigger(dag: Dag | None) -> bool:
+    schedules = options(dag and dag.get("schedule"))
+    conditions = [list(members(s)) if isinstance(s, Sequence) else [s] for s in schedules]
+    return bool(conditions) and all(
+        each and all(isinstance(one, Asset) for one in each) for each in conditions
+    )
+
+
+def advice(name: str, file: File) -> str:
+    if name in file.catalog.removed_context_names:
+        if name in _SUCCESSORS:
+            return f"Write `{_SUCCESSORS[name]}`."
+        if name == "conf":
+            return "Read the setting in Python. For the run's configuration, write `dag_run.conf`."
+        return "Compute the date from `logical_date`, as with `macros.ds_add(ds, -1)`."
+    if name in file.catalog.macros:
+        return f"Write `macros.{name}`."
+    return suggestion(name, file.catalog.context_names) or (
+        f"Pass it in `params` and write `params.{name}`, or add it to `user_defined_macros`."
+    )
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    match = nearest(name, sorted(known))
+    return f"Did you mean `{match}`?" if match else ""

@@ -1,0 +1,56 @@
+"""A template is not valid Jinja.
+
+## Why it matters
+
+Airflow compiles a template only when its task starts, so the DAG loads and the task then fails. The
+text need not be meant as Jinja: Bash's `${#items[@]}` opens a Jinja comment, and Docker's `{{.Id}}`
+an expression.
+
+## Bad
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    BashOperator(task_id="load", bash_command="items=(a b); echo ${#items[@]}")
+```
+
+## Good
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    BashOperator(task_id="load", bash_command="items=(a b); echo {% raw %}${#items[@]}{% endraw %}")
+```
+
+## Limits
+
+An error is not reported where an unknown part of the string could mend it, or where the DAG's
+`jinja_environment_kwargs` are unknown or name an extension from outside Jinja.
+"""
+
+from collections.abc import Iterator
+
+from daglint.lint.api import File, Finding, Rule, finding
+from daglint_rules.templates._shared import is_sure, rendered_at, templates
+
+RULE = Rule("error")
+
+
+def check(file: File) -> Iterator[Finding]:
+    for template in templates(file).templates:
+        error = template.outline.error
+        if error is None or not (renderings := list(filter(is_sure, template.renderings))):
+            continue
+        yield finding(
+            template.locate(error.span),
+            f"invalid Jinja: {' '.join(error.message.split()).removesuffix('.')}",
+            cost="The task fails before it starts its work.",
+            help="Mend the tag. Put text that is not meant for Airflow between `{% raw %}` and "
+            "`{% endraw %}`.",
+            related=rendered_at(renderings),
+            dags=[each.task.dag for each in renderings],
+        )

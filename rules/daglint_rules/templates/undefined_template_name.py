@@ -1,0 +1,151 @@
+"""A template uses a name, macro or filter that does not exist.
+
+## Why it matters
+
+The DAG loads, and the task fails when Airflow renders the template. Airflow 3 dropped
+`execution_date`, `next_ds`, `yesterday_ds` and their like, and gives a run that assets trigger no
+dates at all.
+
+## Bad
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    BashOperator(task_id="load", bash_command="echo {{ ds_no_dash }}")
+```
+
+```python airflow=3
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    BashOperator(task_id="load", bash_command="echo {{ execution_date }}")
+```
+
+## Good
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    BashOperator(task_id="load", bash_command="echo {{ ds_nodash }} {{ logical_date }}")
+```
+
+## Limits
+
+Nothing is reported where `user_defined_macros` or `user_defined_filters` are unknown, where
+`template_undefined` is lenient, or for a name under `is defined` or `default`.
+`macros.<plugin>.<name>` is checked only for the project's own plugins.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from daglint.lint.api import File, Finding, Note, Project, Rule, finding
+from daglint.model.place import Span
+from daglint.source.jinja import Reference
+from daglint_rules.templates import _context, _macros
+from daglint_rules.templates._shared import is_sure, rendered_at, renders_its_own_way, templates
+
+if TYPE_CHECKING:
+    from daglint.evaluate.templates import Rendering, Template
+
+RULE = Rule("error", yields_to=("mangled-template",))
+
+
+def check(file: File) -> Iterator[Finding | Note]:
+    yield from map(Note, _macros.plugins_in(file))
+    for template in templates(file).templates:
+        references = template.outline.references
+        has_guard = any(each.guarded for each in references)
+        for reference in references:
+            # Beside a guarded name, this may be the fallback for another version of Airflow.
+            is_removed = reference.name in file.catalog.removed_context_names
+            if not reference.guarded and not (has_guard and (reference.conditional or is_removed)):
+                yield from _name(file, template, reference)
+        if template.outline.applied:
+            yield from _filters(file, template)
+
+
+def _name(file: File, template: Template, reference: Reference) -> Iterator[Finding]:
+    name, span, key = reference.name, reference.span, ""
+    renderings = template.renderings
+    is_removed = file.version.major == 3 and name in file.catalog.removed_context_names
+    if is_removed:
+        message, advice = f"`{name}` was removed in Airflow 3", _context.advice(name, file)
+    elif not _context.in_context(name, file):
+        message, advice = f"`{name}` is not defined in templates", _context.advice(name, file)
+    elif depth := _macros.wrong_depth(reference, file):
+        span, path = reference.through(depth), list(map(str, reference.path[: depth + 1]))
+        message = f"`{'.'.join(path)}` does not exist"
+        advice = _context.suggestion(path[-1], file.catalog.macros).replace("n `", "n `macros.")
+        if name == "var":
+            advice = "Read a Variable as `var.value.<key>` or `var.json.<key>`."
+    elif doubt := _macros.doubt_about(reference, file):
+        span, key = reference.through(2), f"{doubt.plugin} {doubt.macro} {doubt.misspelt:d}"
+        message = f"`macros.{doubt.plugin}.{doubt.macro}` does not exist"
+        advice = "Correct the name, or list the function in the plugin's `macros`."
+    elif file.version.major == 3 and name in _context.DATE_NAMES and not reference.conditional:
+        renderings = [each for each in renderings if _context.only_assets_trigger(each.task.dag)]
+        message = f"`{name}` is not defined in a run that assets trigger"
+        advice = "Use `dag_run.run_after`, or a date from `triggering_asset_events`."
+    else:
+        return
+    # A name that only Airflow 2 had shows that the string is meant to be rendered.
+    failing = [
+        each
+        for each in renderings
+        if (each.certain or (is_removed and each.environment.syntax is not None))
+        and not renders_its_own_way(each.task)
+        and not _context.may_supply(each, name)
+    ]
+    if failing:
+        advice = advice or "Call a plugin's macro as `macros.<plugin>.<function>`."
+        yield _report(template, span, failing, message, advice, key)
+
+
+def _filters(file: File, template: Template) -> Iterator[Finding]:
+    from jinja2.defaults import DEFAULT_FILTERS, DEFAULT_TESTS
+
+    known = {"filter": {*DEFAULT_FILTERS, *file.catalog.filters}, "test": {*DEFAULT_TESTS}}
+    for kind, name, span, guarded in template.outline.applied:
+        if guarded or name in known[kind]:
+            continue
+        failing = [
+            each
+            for each in filter(is_sure, template.renderings)
+            if (given := each.environment.filters) is not None and name not in given
+        ]
+        if failing:
+            advice = _context.suggestion(name, known[kind]) or "Add it to `user_defined_filters`."
+            yield _report(template, span, failing, f"there is no {kind} `{name}`", advice)
+
+
+def _report(
+    template: Template, span: Span, failing: list[Rendering], message: str, help: str, key: str = ""
+) -> Finding:
+    return finding(
+        template.locate(span),
+        message,
+        cost="The task fails when its template is rendered.",
+        help=help,
+        related=rendered_at(failing),
+        dags=[each.task.dag for each in failing],
+        key=key,
+    )
+
+
+def check_project(project: Project) -> Iterator[Finding]:
+    plugins = [plugin for _, plugin in project.notes_as(_macros.Plugin)]
+    for found in project.findings:
+        if found.key:
+            plugin, macro, misspelt = found.key.rsplit(" ", 2)
+            if not _macros.Doubt(plugin, macro, misspelt == "1").is_mistake(plugins):
+                continue
+        yield replace(found, key="")
