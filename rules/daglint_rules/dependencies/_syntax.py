@@ -67,7 +67,7 @@ def has_one_plain_argument(site: Site) -> bool:
 
 
 def inner_chains(wirings: list[Wiring]) -> Iterator[tuple[Wiring, Value]]:
-    """Each dependency on the result of an earlier `>>` expression, with that one's first operand."""
+    """Each dependency on the result of an earlier `>>` chain, with that chain's first operand."""
     heads: dict[cst.CSTNode, Value] = {}
     kept: dict[Value, tuple[Site, Value]] = {}
     for wiring in wirings:

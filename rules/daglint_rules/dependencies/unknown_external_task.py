@@ -39,7 +39,6 @@ with DAG("report", schedule=None):
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from os.path import commonprefix
 from typing import NamedTuple
 
 from daglint.lint.api import File, Finding, Note, Project, Rule, finding, related
@@ -86,7 +85,7 @@ def check_project(project: Project) -> Iterator[Finding]:
             by_id.setdefault(dag.dag_id, []).append(dag)
     patterns = {d.label.replace("…", "*") for d in dags if not d.dag_id and d.label.strip("…_")}
     twins: dict[str, list[str]] = {}
-    for dag, link in ((dag, link) for dag in dags for link in dag.links if link.kind in _COSTS):
+    for dag, link in ((d, link) for d in dags for link in d.links if link.kind in _COSTS):
         target = link.target
         if target in by_id:
             place = places.get((link.location, "task"), link.location)
@@ -148,8 +147,8 @@ def _is_slip(written: str, known: str) -> bool:
     a, b = differing[0]
     if max(len(a), len(b)) < _SHORTEST_WORD:
         return False
-    start = len(commonprefix([a, b]))
-    a, b = a[start:][::-1], b[start:][::-1]
-    end = len(commonprefix([a, b]))
-    a, b = a[end:], b[end:]
+    while a and b and a[0] == b[0]:
+        a, b = a[1:], b[1:]
+    while a and b and a[-1] == b[-1]:
+        a, b = a[:-1], b[:-1]
     return (a + b).isalpha() and (max(len(a), len(b)) == 1 or (len(a) == 2 and a == b[::-1]))
