@@ -3,6 +3,7 @@
 ## Why it matters
 
 Airflow cannot load the file. Only `@task` and `@task_group` functions number their repeats.
+Airflow 2 also refuses a nested group that is named like an earlier one at the top level.
 
 ## Bad
 
@@ -34,9 +35,11 @@ import libcst as cst
 from daglint.lint.api import File, Finding, Rule, finding, related
 from daglint.model.dags import Dag, Task, TaskGroup
 from daglint.model.place import Site
+from daglint.model.queries import text_of
 from daglint.source.walk import descendants
 from daglint_rules.definition._given import given
 from daglint_rules.definition._loading import both_run, failure, is_excused
+from daglint_rules.definition._problems import since
 
 RULE = Rule("error")
 
@@ -56,15 +59,25 @@ def check(file: File) -> Iterator[Finding]:
             if name is None or node.info is None:
                 continue
             earlier = holders.setdefault(name, [])
-            if _is_numbered(node):  # it gives way to earlier holders, but not to later ones
-                earlier.append(node)
-                continue
-            rivals = earlier[:1] + earlier[-_MOST_RIVALS:]
+            rivals = _rivals(file, node, earlier, holders)
             first = next((each for each in rivals if _clash(each, node)), None)
             earlier.append(node)
             loop = None if first or not node.born.guard else _repeating_loop(dag, node)
             if (first or loop) and not is_excused(file.run, node.born):
                 yield _finding(file, dag, name, node, first, loop)
+
+
+def _rivals(
+    file: File, node: Node, earlier: list[Node], holders: dict[str, list[Node]]
+) -> list[Node]:
+    rivals = earlier[:1] + earlier[-_MOST_RIVALS:]
+    if _is_numbered(node):  # a `@task` function steps aside for tasks, but not for groups
+        is_task = isinstance(node, Task)
+        return [each for each in rivals if is_task and isinstance(each, TaskGroup)]
+    if isinstance(node, TaskGroup) and file.version.major == 2 and since(file.version, 3):
+        # Airflow 2 also looks for a nested group's id without its prefix.
+        rivals += holders.get(text_of(node.id_value) or "", [])[:1]
+    return rivals
 
 
 def _is_numbered(node: Node) -> bool:
@@ -93,6 +106,8 @@ def _repeating_loop(dag: Dag, node: Node) -> Site | None:
     """The loop over unknown data that builds the node on each pass, under one literal id."""
     arm = node.born.guard[-1]
     loop, group = arm[0], node.group if isinstance(node, Task) else node.parent
+    if _is_numbered(node):
+        return None
     if loop.kind != "loop" or arm in dag.born.guard or (group and arm in group.born.guard):
         return None
     written = _id_site(node).node
@@ -115,7 +130,8 @@ def _finding(
     file: File, dag: Dag, name: str, node: Node, first: Node | None, loop: Site | None
 ) -> Finding:
     place, others = _id_site(node), []
-    message = f"the id `{name}` is used twice in one DAG"
+    taken = first.group_id if isinstance(first, TaskGroup) else name
+    message = f"the id `{taken}` is used twice in one DAG"
     if loop is not None:
         message = f"every pass of a loop uses the id `{name}`"
         others.append(related(loop, "a second element here repeats the id"))

@@ -1,4 +1,4 @@
-"""duplicate-dag-id, unregistered-dag and task-without-dag."""
+"""Repeated ids, and DAGs and tasks that Airflow never finds."""
 
 from tests.rules.definition.snippets import source
 from tests.rules.support import check, write_project
@@ -113,6 +113,19 @@ def test_one_id_through_a_factory_or_a_loop():
     """
     factory = source("def make(name):\n    with DAG(name): pass\n")
     check("duplicate-dag-id", {"dags/a.py": source(snippet), "dags/factory.py": factory})
+
+
+def test_a_repeated_task_id_is_reported_at_the_call_that_repeats_it():
+    snippet = """
+        def make(name):
+            EmptyOperator(task_id=name)
+        with DAG("d"):
+            make("a")
+            make("b")
+            make("a")  # expect: duplicate-task-id
+    """
+    linted = check("duplicate-task-id", source(snippet))
+    assert linted.marked(linted.only.related[0]) == 'make("a")'
 
 
 def test_an_imported_or_conditional_dag_is_no_duplicate():
