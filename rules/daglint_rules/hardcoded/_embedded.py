@@ -171,8 +171,7 @@ def _assigned(text: str, lowered: str, prose: bool) -> Iterator[Match]:
         if (
             kind is None
             or (link == " " and match["dashes"] != "--")
-            or name == "PWD"
-            and "/" in value
+            or (name == "PWD" and "/" in value)
         ):
             continue
         if group == _ASSIGNED.groups:  # not in quotes

@@ -30,6 +30,7 @@ _SAYS_NO = frozenset(
 _OTHER_TOKENS = frozenset(
     {"page", "next", "continuation", "pagination", "sync", "resume", "request", "idempotency"}
     | {"start", "end", "pad", "eos", "bos", "unk", "cls", "sep", "stop", "client", "cursor"}
+    | {"postman", "csrf", "xsrf"}
 )
 _OTHER_PASSES = frozenset(
     {"first", "second", "last", "single", "one", "two", "multi", "by", "high", "low", "band"}
@@ -39,6 +40,7 @@ _OTHER_PASSES = frozenset(
 _PLACEHOLDER = re.compile(
     r"""
     \0 | \{\{ | \{%  | \$\{ | \$\( | ^\$[A-Za-z_]\w*$ | ^%\w+%$ | %\(\w+\)s | ^%s$ | \{[\w.\[\]'"]*\}
+    | ^--\w | ^[~\#@%!]+[A-Za-z_]+[~\#@%]$
     | <[^<>]*> | ^\[.*\]$ | ^__\w+__$ | \*\*\* | \.\.\. | … | xxxx | ^(.)\1*$ | ^[\W_]+$
     | (?<![a-z])(?:your|my|some|the|insert|enter|put|paste|add|replace|fill|set)[\W_]
     | ^(?:your|my|some)(?:pass|secret|token|key|api)
@@ -133,9 +135,3 @@ def _is_made_up(value: str, spelt: list[str], kind: Kind) -> bool:
 def _is_spaced_password(value: str) -> bool:
     """Mail services issue app passwords as four groups of four letters."""
     return bool(re.fullmatch(r"[a-z]{4}( [a-z]{4}){3}", value))
-
-
-def looks_random(value: str) -> bool:
-    """Long, and letters mixed with digits: a generated key rather than anything one would type."""
-    changes = len(re.findall(r"[A-Za-z]\d|\d[A-Za-z]", value))
-    return len(value) >= 20 and changes >= 3 and is_secret("secret", value)

@@ -43,7 +43,12 @@ _SYSTEM = re.compile(
     r"/(?:dev|proc|sys|s?bin|lib(?:64)?|run|boot|var/run|usr(?:/local)?/(?:s?bin|lib\w*|share|include)"
     r"|etc/(?:ssl|pki|hosts|hostname|passwd|group|profile|environment|os-release|localtime|timezone"
     r"|resolv\.conf|apt|machine-id|krb5\.conf|odbc\w*\.ini)|(?:usr|usr/local|etc|var)/?$)(?![\w-])"
-    r"|~/\.(?:bashrc|profile|bash_profile)"
+    r"|/home/airflow/composer_kube_config|~/\.(?:bashrc|profile|bash_profile)"
+)
+# Cloud vendors publish these under the same name for everyone.
+_VENDOR_BUCKET = re.compile(
+    r"(?:goog-)?dataproc-initialization-actions|(?:spark|hadoop)-lib$|dataflow-templates"
+    r"|cloud-samples-data|gcp-public-data|(?:[\w-]+\.)?elasticmapreduce$"
 )
 _ROUTE = re.compile(r"/(?:api|rest|v\d|graphql|oauth|\.)|.*[?#]|.*/(?:api|v\d+)(?:/|$)")
 _DATA_FILE = re.compile(
@@ -54,7 +59,7 @@ _STAND_IN = re.compile(
 )
 _FILE_COMMAND = re.compile(
     r"(?:\b(?:cd|mkdir|rm|cp|mv|ls|cat|touch|source|bash|sh|python[\d.]*|find|chmod)(?: -\w+)*"
-    r"""|(?<![\w"'/=-])>>?|-(?:dir|file)=?) ?["']?$"""
+    r"""|(?<=\s)>>?(?= )|-(?:dir|file)=?) ?["']?$"""
 )
 # What stands between the start of a command and a path that is not on this machine, or no path.
 _ELSEWHERE = re.compile(
@@ -71,7 +76,7 @@ def _root(path: str) -> str:
     parts = path.split("/")
     first = parts[0] or parts[1]
     depth = 2 if first == "~" or first not in _TWO_LEVELS else 3
-    if path.startswith(("/usr/local/", "/var/lib/")):
+    if path.startswith(("/usr/local/", "/var/lib/", "/home/airflow/gcs/")):
         depth = 4
     if len(parts) == depth > 2 and "." in parts[-1][1:]:
         depth -= 1  # that is a file
@@ -94,7 +99,8 @@ def _paths(text: str) -> Iterator[PathMatch]:
             continue
         if match["bucket"]:
             # In `s3://sales-{env}` the part that differs between deployments is not written.
-            if text[match.end("bucket") :][:1] not in (HOLE, "{", "%", "$"):
+            varies = text.startswith((HOLE, "{", "%", "$"), match.end("bucket"))
+            if not varies and not _VENDOR_BUCKET.match(match["bucket"]):
                 root = match["scheme"] + match["bucket"]
                 yield PathMatch(start, end, root, "path", True, len(match["scheme"]))
         elif _ELSEWHERE.search(before) or _PATTERN.search(before):

@@ -45,15 +45,20 @@ off or suppressed.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from daglint.lint.api import File, Finding, Rule, Secret, finding, related
+from daglint.lint.api import File, Finding, Project, Rule, Secret, finding, related
 from daglint.model.place import Span
+from daglint.project import UsageError
+from daglint.project.declared import declared_for
 from daglint_rules.hardcoded._credentials import Credential, credentials, in_text
+from daglint_rules.hardcoded._sources import declared_secrets
 
 RULE = Rule("error", secrets=True, unparsed=True, roles=("dag", "plugin", "helper", "skipped"))
 
 _COST = "Anyone who can read the repository or its history can use it."
 _HELP = "Rotate it, keep the new one in a connection or Variable, and look it up in the task."
+_SOURCE_HELP = "Rotate it, and keep the new one in a secrets backend or a file that git ignores."
 
 
 def check(file: File) -> Iterator[Finding | Secret]:
@@ -62,18 +67,31 @@ def check(file: File) -> Iterator[Finding | Secret]:
         found = in_text(document, Span(0, len(document.text)))
     else:
         found = credentials(file.run, document)
+    with suppress(UsageError):  # `check_project` reports a bad source, once
+        declared = declared_for(file.workspace, file.path)
+        yield from (Secret(each.location) for each in declared_secrets(declared))
     for credential in found:
         yield from map(Secret, (credential.location, *credential.rest))
         yield _finding(credential)
 
 
-def _finding(credential: Credential) -> Finding:
+def check_project(project: Project) -> Iterator[Finding]:
+    yield from project.findings
+    workspace = project.workspace
+    by_folder = {summary.path.rpartition("/")[0]: summary.path for summary in project.files}
+    for declared in dict.fromkeys(declared_for(workspace, path) for path in by_folder.values()):
+        for credential in declared_secrets(declared):
+            if not workspace.is_git_ignored(credential.location.path):
+                yield _finding(credential, _SOURCE_HELP)
+
+
+def _finding(credential: Credential, help: str = _HELP) -> Finding:
     place, use = credential.location, credential.use
     elsewhere = use and (use.file.path, use.location.line) != place[:2]
     return finding(
         place,
         f"{credential.what} is a secret written in the source",
         cost=_COST,
-        help=_HELP,
+        help=help,
         related=[related(use, "it is used as a secret here")] if use and elsewhere else (),
     )

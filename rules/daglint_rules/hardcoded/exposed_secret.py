@@ -1,0 +1,118 @@
+"""A fetched secret is logged unmasked, pushed to XCom, or stored in the serialized DAG.
+
+## Why it matters
+
+Logs, XComs and serialized DAGs are kept as plain text, and far more people can read them than can
+read the secret. In logs, Airflow masks only connection passwords and Variables whose key holds a
+word that it knows, such as `password` or `token`.
+
+## Bad
+
+```python
+from airflow.decorators import dag, task
+from airflow.hooks.base import BaseHook
+
+
+@dag(schedule=None)
+def export():
+    @task
+    def log_in():
+        return BaseHook.get_connection("shop").password
+
+    log_in()
+
+
+export()
+```
+
+## Good
+
+```python
+from airflow.decorators import dag, task
+from airflow.hooks.base import BaseHook
+
+
+@dag(schedule=None)
+def export():
+    @task
+    def log_in():
+        connection = BaseHook.get_connection("shop")
+        print("logging in as", connection.login)
+
+    log_in()
+
+
+export()
+```
+"""
+
+from collections.abc import Iterator
+
+from daglint.lint.api import File, Finding, Rule, finding, related
+from daglint.model.effects import Call, Lookup, Return, XComPush
+from daglint.model.place import Site
+from daglint.model.values import Const, Unknown
+from daglint_rules.hardcoded._fetched import Fetched, Secrets
+
+RULE = Rule("warning")
+
+_LEVELS = frozenset({"debug", "info", "warning", "warn", "error", "exception", "critical"})
+_IN_TASK = "Look it up in the task that uses it."
+_OUTCOMES = {
+    "log": (
+        "is written to the log unmasked",
+        "Anyone who can read the task's log can use it.",
+        "Leave it out, or pass it to Airflow's `mask_secret` first.",
+    ),
+    "xcom": ("is pushed to XCom", "XComs are stored as plain text.", _IN_TASK),
+    "argument": (
+        "is stored in the serialized DAG",
+        "The metadata database keeps template fields as plain text.",
+        f"Write a template such as `{{{{ conn.id.password }}}}` instead. {_IN_TASK}",
+    ),
+}
+
+
+def check(file: File) -> Iterator[Finding]:
+    run = file.run
+    secrets = Secrets(run.effects(Lookup), file.catalog.masked_words)
+    for call in run.effects(Call, imported=False):
+        if _logs(call.value):
+            given = call.value.arguments.positional
+            fetched = (each for value in given for each in secrets.within(value))
+            yield from _report(
+                call.site, (each for each in fetched if not each.masked), "log", file
+            )
+    for push in run.effects(XComPush, "run"):
+        if push.value:
+            yield from _report(push.site, secrets.within(push.value), "xcom", file)
+    for task in run.tasks:
+        pushes = task.get("do_xcom_push")
+        is_off = isinstance(pushes, Const) and not pushes.value
+        # What `@task.bash` returns is the command to run.
+        if not is_off and task.decorator != "bash":
+            for result in (each for body in task.bodies for each in body.of(Return)):
+                yield from _report(result.site, secrets.within(result.value), "xcom", file)
+        for name, value in task.templated.items():
+            site = task.arguments.sites.get(name, task.site)
+            yield from _report(site, secrets.within(value), "argument", file)
+
+
+def _logs(call: Unknown) -> bool:
+    if call.name in ("builtins.print()", "pprint.pprint()"):
+        return "file" not in call.arguments.keywords
+    return call.member in _LEVELS and "log" in call.name.lower()
+
+
+def _report(site: Site, secrets: Iterator[Fetched], way: str, file: File) -> Iterator[Finding]:
+    secret = next(secrets, None)
+    if secret is None or (way == "log" and _is_masked_by_hand(secret, file)):
+        return
+    outcome, cost, help = _OUTCOMES[way]
+    source = related(secret.value.site, "it is fetched here")
+    yield finding(site, f"{secret.what} {outcome}", cost=cost, help=help, related=[source])
+
+
+def _is_masked_by_hand(secret: Fetched, file: File) -> bool:
+    calls = (call.value for call in file.run.effects(Call))
+    return any(c.member == "mask_secret" and secret.value in c.arguments.values() for c in calls)
