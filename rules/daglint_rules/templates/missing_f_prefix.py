@@ -49,7 +49,6 @@ _REFERENCES = (
     "dag_id",
     "group_id",
     "conn_id",
-    "pool",
     "if_true",
     "if_false",
 )
@@ -96,7 +95,7 @@ def _unfilled(value: Text, within: Span | None, file: File) -> Iterator[Finding]
         if not isinstance(site.node, cst.SimpleString):
             continue
         document = file.workspace.document(site.file.path)
-        if document is site.file and names_of(document).lookup(match[1], site.node) is not None:
+        if document is site.file and names_of(document).lookup(match[1], site.node).writes:
             yield finding(
                 locate_in(value, span),
                 f"`{{{match[1]}}}` is not filled in: the string has no `f` prefix",

@@ -56,7 +56,7 @@ from daglint_rules.templates._shared import is_sure, rendered_at, renders_its_ow
 if TYPE_CHECKING:
     from daglint.evaluate.templates import Rendering, Template
 
-RULE = Rule("error", yields_to=("mangled-template",))
+RULE = Rule("error")
 
 
 def check(file: File) -> Iterator[Finding | Note]:

@@ -1,0 +1,74 @@
+"""The manual's examples on real Airflow: a bad one has its consequence, and a good one does not."""
+
+import pytest
+
+from daglint.lint.manual import examples
+from daglint.lint.registry import load_registry
+
+
+def examples_of(rule, airflow):
+    found = examples(load_registry().rules[rule].doc)
+    return [each for each in found if str(airflow.major) in each.versions]
+
+
+def is_bad(example):
+    return example.kind == "bad"
+
+
+def rendered(airflow, example):
+    (task,) = airflow.render(example.files).dag.tasks.values()
+    return task
+
+
+@pytest.mark.parametrize(
+    ("rule", "error"),
+    [
+        ("template-syntax", "TemplateSyntaxError"),
+        ("undefined-template-name", "UndefinedError"),
+        ("template-file-not-found", "TemplateNotFound"),
+    ],
+)
+def test_rendering_fails(airflow, rule, error):
+    for example in examples_of(rule, airflow):
+        failure = rendered(airflow, example).error
+        assert (failure and failure.type) == (error if is_bad(example) else None)
+
+
+@pytest.mark.parametrize("rule", ["untemplated-field", "mangled-template"])
+def test_the_value_is_not_the_one_meant(airflow, rule):
+    for example in examples_of(rule, airflow):
+        meant = "20250615" if "replace" in example.files["dags/example.py"] else "2025-06-15"
+        assert (meant in rendered(airflow, example).fields["bash_command"]) != is_bad(example)
+
+
+@pytest.mark.parametrize("rule", ["missing-f-prefix", "database-access-in-task"])
+def test_loading_fails(airflow, rule):
+    for example in examples_of(rule, airflow):
+        assert bool(airflow.load(example.files).file.error) == is_bad(example)
+
+
+def test_the_interval_is_empty(airflow3):
+    for example in examples_of("empty-data-interval", airflow3):
+        words = rendered(airflow3, example).fields["bash_command"].split()
+        assert (words[1:3] == words[3:5]) == is_bad(example)
+
+
+def test_catchup_differs_by_version(airflow):
+    code = "from airflow import DAG; print(DAG('d', schedule=None).catchup)"
+    assert airflow.python(code).strip() == str(airflow.major == 2)
+
+
+def test_a_run_without_a_logical_date_has_no_dates(airflow3):
+    from daglint_rules.templates._context import DATE_NAMES
+
+    source = f"""
+from airflow.sdk import DAG, Asset
+from airflow.providers.standard.operators.bash import BashOperator
+with DAG("d", schedule=[Asset("a")]):
+    for name in {sorted(DATE_NAMES)}:
+        BashOperator(task_id=name, bash_command="echo {{{{ %s }}}}" % name)
+"""
+    tasks = airflow3.render(source, logical_date=None).dag.tasks
+    assert {name: task.error.type for name, task in tasks.items()} == dict.fromkeys(
+        DATE_NAMES, "UndefinedError"
+    )

@@ -1,0 +1,180 @@
+from textwrap import dedent, indent
+
+import pytest
+
+from tests.rules.support import check, lint
+
+HEAD = """\
+import os
+from datetime import datetime
+import jinja_free as other
+from airflow import DAG, Dataset
+from airflow.decorators import task
+from airflow.models import BaseOperator, Variable
+from airflow.operators.bash import BashOperator
+from airflow.operators.trigger_dagrun import TriggerDagRunOperator
+from airflow.utils.template import literal
+table = "orders"
+"""
+SYNTAX, NAME, FILE = "template-syntax", "undefined-template-name", "template-file-not-found"
+PLAIN, MANGLED, PREFIX = "untemplated-field", "mangled-template", "missing-f-prefix"
+
+
+def source(body, arguments=""):
+    return f"{HEAD}with DAG('d', {arguments}):\n{indent(dedent(body), '    ')}\n"
+
+
+def found(command, arguments="", version="2", files=None):
+    body = f"BashOperator(task_id='t', bash_command={command})"
+    linted = lint(
+        {"dags/d.py": source(body, arguments), **(files or {})}, "templates", version=version
+    )
+    return [(each.rule, linted.marked(each)) for each in linted.findings]
+
+
+@pytest.mark.parametrize(
+    ("command", "rule", "marked"),
+    [
+        ("'echo {{ ds }'", SYNTAX, "}"),
+        ("'docker inspect -f {{.Id}} ' + os.getcwd()", SYNTAX, "."),
+        ("'{{ dss }}'", NAME, "dss"),
+        ("'{{ ds | nodash }}'", NAME, "nodash"),
+        ("'{{ ds is not blank }}'", NAME, "blank"),
+        ("'{{ ds_add(ds, 1) }}'", NAME, "ds_add"),
+        ("'{{ macros.ds_ad(ds, 1) }}'", NAME, "macros.ds_ad"),
+        ("'{{ macros.datetme.now() }}'", NAME, "macros.datetme.now"),
+        ("'{{ macros.datetime.timedelta(1) }}'", NAME, "macros.datetime.timedelta"),
+        ("'{{ var.values.key }}'.strip() + '{{ var.key }}'", NAME, "var.key"),
+        ("'x', env={'A': ['{{ table }}']}", NAME, "table"),
+        ("'gone.sh'", FILE, "'gone.sh'"),
+        ("'/opt/airflow/dags/run.sh'", FILE, "'/opt/airflow/dags/run.sh'"),
+        ("f'bash {os.getcwd()}/run.sh'", FILE, "f'bash {os.getcwd()}/run.sh'"),
+        ("\"{% include 'gone.txt' %}\"", FILE, "'gone.txt'"),
+        ("'x', pool='{{ var.value.pool }}'", PLAIN, "var.value.pool"),
+        ("'x', params={'a': ['{{ ds }}']}", PLAIN, "ds"),
+        ("f'{table} {{ds}}'", MANGLED, "{{ds}}"),
+        ("'{} {{ var.value.a }}'.format(table)", MANGLED, "{{ var.value.a }}"),
+        ("'{{ ds }}'[-2:]", MANGLED, "'{{ ds }}'[-2:]"),
+        ("'{{ ts }}'.split('T')[0]", MANGLED, "'{{ ts }}'.split('T')"),
+        ("'a {{ ds }}'.upper()", MANGLED, "'a {{ ds }}'.upper()"),
+        ("datetime.strptime('{{ ds }}', '%Y')", MANGLED, "datetime.strptime('{{ ds }}', '%Y')"),
+        ("\"{{ ti.xcom_pull('load-{table}') }}\"", PREFIX, "{table}"),
+        ("Variable.get('{table}_path')", PREFIX, "{table}"),
+    ],
+)
+def test_mistakes(command, rule, marked):
+    assert found(command, files={"dags/run.sh": "true"}) == [(rule, marked)]
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments"),
+    [
+        ("literal('{{ .Id }} run.sh')", ""),
+        ("'{{ ds ' + os.getcwd()", ""),
+        ("'{{ .Id }}'", "jinja_environment_kwargs=other.settings"),
+        ("'{{ .Id }}'", "jinja_environment_kwargs={'variable_start_string': '[['}"),
+        ("'{{ mine | own }}'", "user_defined_macros={'mine': 1}, user_defined_filters={'own': 1}"),
+        ("'{{ mine | own }}'", "user_defined_macros=other.a, user_defined_filters=other.b"),
+        ("'{{ mine }}'", "**other.settings"),
+        ("'{{ mine }}'", "template_undefined=other.Undefined"),
+        ("'{{ mine | default(1) }} {% if x is defined %}{{ x }}{% endif %}'", ""),
+        ("'{% for i in range(2) %}{{ i }}{{ loop.last }}{% endfor %}'", ""),
+        ("'{{ macros.date_utils.today() }} {{ macros.datetime.now() | ds }}'", ""),
+        ("'{{ execution_date }}'", "schedule=[Dataset('a')]"),
+        ("'gone.sh'", "template_searchpath=other.folder"),
+        ("'gone.sh'", "template_searchpath='/srv/scripts'"),
+        ("'bash gone.sh '", ""),
+        ("f'{os.getcwd()}.sh'", ""),
+        ("'x', doc_md='{{ ds }}', map_index_template='{{ ds }}'", ""),
+        ("'x', params={'a': \"{{ ref('a') }} {{ var('b') }} {{ run_id }} {{ .Values.c }}\"}", ""),
+        ("f'awk {{ print }} ${{ds}} {{{{ ds }}}} {table}'", ""),
+        ("'echo { ds } ' + table", ""),
+        ("'{{ var.value.KEY }}'.replace('KEY', table)", ""),
+        ("'a-b {{ ds }}'.replace('-', '_').lower()", ""),
+        ("'echo {table}'", ""),
+        ("Variable.get('{table}'.format(table=1)) + Variable.get('{unbound}')", ""),
+    ],
+)
+def test_look_alikes(command, arguments):
+    assert found(command, arguments) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments", "version", "expected"),
+    [
+        ("'{{ next_ds }}'", "", "3", ["next_ds"]),
+        ("'{{ next_ds }}'", "", None, []),
+        ("'{{ next_ds }}'", "user_defined_macros={'next_ds': 1}", "3", []),
+        ("'{{ logical_date | default(execution_date) }}'", "", "3", []),
+        ("'{{ ds }}'", "schedule=[Dataset('a')]", "3", ["ds"]),
+        ("'{{ ds }}'", "schedule=Dataset('a') | Dataset('b')", "3", ["ds"]),
+        ("'{{ ds }}'", "schedule=other.timetable", "3", []),
+        ("'{{ ds if dag_run.logical_date else 1 }}'", "schedule=[Dataset('a')]", "3", []),
+    ],
+)
+def test_the_context_of_each_version(command, arguments, version, expected):
+    assert found(command, arguments, version) == [(NAME, name) for name in expected]
+
+
+def test_template_files():
+    files = {
+        "include/run.sh": "{% set day = ds %}{% include 'part.txt' %}",
+        "dags/part.txt": "{{ day }} {{ night }}\n{{ dusk }} {# daglint: ignore[templates] #}",
+    }
+    arguments = "template_searchpath='/usr/local/airflow/include'"
+    assert found("'run.sh'", arguments, files=files) == [(NAME, "night")]
+
+
+def test_plugin_macros():
+    plugin = """
+        from airflow.plugins_manager import AirflowPlugin
+        def week(): ...
+        class Dates(AirflowPlugin):
+            name = "dates"
+            macros = [week]
+    """
+    command = "'{{ macros.dates.week() }} {{ macros.dates.month() }} {{ macros.installed.a() }}'"
+    assert found(command, files={"plugins/dates.py": plugin}) == [(NAME, "macros.dates.month")]
+
+
+def test_operators_and_tasks_of_the_project():
+    body = """
+        class Copy(BaseOperator):
+            template_fields = ("source",)
+            def __init__(self, source, target, **kwargs):
+                super().__init__(**kwargs)
+                self.source, self.target = source, target
+
+        Copy(task_id="a", source="{{ ds }}", target="b")
+        Copy(task_id="b", source="a", target="{{ ds }}")  # expect: untemplated-field
+        Copy(task_id="c", source="{{ sd }}", target="b")  # expect: undefined-template-name
+        other.ForeignOperator(task_id="d", a="{{ ds }}", b="{{ sd }}")
+        TriggerDagRunOperator(task_id="e", trigger_dag_id="{table}")  # expect: missing-f-prefix
+
+        @task
+        def show(day):
+            print(day, day.replace("{{ ds }}", ""))
+            print("{{ ds }}")  # expect: untemplated-field
+
+        @task.bash
+        def shell():
+            return "echo {{ ds }} {{ sd }}"  # expect: undefined-template-name
+
+        show("{{ ds }}") >> shell()
+    """
+    check("templates", source(body))
+
+
+def test_code_that_renders_for_itself():
+    body = """
+        class Own(BashOperator):
+            def render_template_fields(self, context, jinja_env=None):
+                super().render_template_fields(context | {"mine": 1}, jinja_env)
+
+        @task
+        def show(task):
+            print(task.render_template("{{ ds }}", {}))
+
+        Own(task_id="a", bash_command="{{ mine }}") >> show()
+    """
+    check("templates", source(body))
