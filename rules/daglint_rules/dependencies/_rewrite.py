@@ -151,7 +151,8 @@ class _Split:
         line = statement and source.parent(statement)
         if not isinstance(statement, cst.Expr | cst.Assign | cst.AnnAssign | cst.Return):
             return None
-        if not isinstance(line, cst.SimpleStatementLine) or len(line.body) != 1:
+        shares_line = not isinstance(line, cst.SimpleStatementLine) or len(line.body) != 1
+        if shares_line and self._comments():
             return None
         is_used = not isinstance(statement, cst.Expr)
         # `last` is what the expression so far evaluates to; `pending` is yet to be written.
@@ -180,7 +181,8 @@ class _Split:
         start, (value_start, end) = source.span(statement).start, source.outer_span(links[-1])
         if is_stretch or is_used:
             self._lines.append(source.text[start:value_start] + pending)
-        separator = layout.newline(source) + layout.indentation(source, line)
+        new_line = layout.newline(source) + layout.indentation(source, statement)
+        separator = "; " if shares_line else new_line
         return [Edit(source.path, start, end, separator.join([*self._comments(), *self._lines]))]
 
     def _code(self, node: cst.BaseExpression) -> str:

@@ -26,6 +26,7 @@ CASES = [
     ("(e >>  # one\n    [a,  # two\n     b] >>\n    [c])", "ea eb ac bc", None),
     ("e \\\n    >> [a] \\\n    >> [b]", "ea ab", "ea ab"),
     ("[op('x')] << [op('y')] >> a", "yx ya", "yx ya"),
+    ("if a: [a] << [b] << c", "ba cb", "ba cb"),
     ("last = [a] >> [op('x')]\nlast >> b", "ax xb", "ax xb"),
     ("e >> Label('x') >> [a] >> [b]", "ea ab", "ea ab"),
 ]

@@ -194,3 +194,22 @@ def test_consequence_on_real_airflow(airflow, rule, observe, expected):
 def test_lost_edge_on_real_airflow(airflow):
     graphs = [airflow.load(files).dag for files in bad_and_good("lost-dependency")]
     assert [("extract", "clean") in graph.edges for graph in graphs] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("rule", "order"),
+    [("unknown-external-task", ["orders", "report"]), ("cross-dag-cycle", ["stock", "orders"])],
+)
+def test_sensor_times_out_on_real_airflow(airflow2, rule, order):
+    """The DAGs run in turn for one date, and the last one's sensor gives up after one look."""
+    states = []
+    for files in bad_and_good(rule):
+        source = files["dags/example.py"].replace('task_id="wait"', 'task_id="wait", timeout=0')
+        for name in order:
+            source = source.replace(f'DAG("{name}", schedule=None)', f'DAG("{name}") as {name}')
+        source = source.replace('") as ', '", schedule=None, start_date=date) as ')
+        runs = "".join(f"run = {name}.test(execution_date=date)\n" for name in order)
+        prelude = "import pendulum\ndate = pendulum.datetime(2024, 1, 1)\n"
+        printed = airflow2.python(f"{prelude}{source}{runs}print(str(run.state))")
+        states.append(printed.split()[-1])
+    assert states == ["failed", "success"]
