@@ -58,7 +58,7 @@ def is_imported(file: SourceFile, symbol: Symbol) -> bool:
 def is_constant(
     file: SourceFile, node: cst.CSTNode, given: cst.CSTNode | None = None, depth: int = 0
 ) -> bool:
-    """Whether only literals and names set once lead to it, or parameters of the function `given`."""
+    """Whether it is made of literals, names set once, and parameters of the function `given`."""
     calls = (each for each in (node, *descendants(node)) if isinstance(each, cst.Call))
     if depth > _MAX_CHAIN or any(not dotted(call.func).endswith(".format") for call in calls):
         return False

@@ -23,6 +23,7 @@ Shape = tuple[str | None, ...]
 
 _RESULT = "()"  # in a shape: call the expression
 _MAX_DEPTH = 16
+_MAX_WRITES = 12  # past this, every read of a variable is taken to see every write
 _ADDERS = ("append", "extend", "update", "add")
 _TESTS = (cst.If, cst.IfExp, cst.While, cst.Assert, cst.BooleanOperation, cst.CompIf, cst.Match)
 
@@ -60,6 +61,7 @@ class Flow:
         self.exports: dict[tuple[str, str], None] = {}  # top-level names that hold it, by file
         self._files = files
         self._seen: set[tuple[object, Shape]] = set()
+        self._named: set[tuple[object, Shape]] = set()
         self._pending: list[tuple[SourceFile, cst.CSTNode, Shape]] = []
 
     def follow(self, file: SourceFile, node: cst.CSTNode) -> None:
@@ -163,7 +165,7 @@ class Flow:
         self.visited.add(target)
         match target:
             case cst.Name():
-                self._name(file, names_of(file).symbol(target), shape)
+                self._name(file, names_of(file).symbol(target), shape, target)
             case cst.Subscript(value=cst.Name() as owner):
                 self._fill(file, owner, (_key(target), *shape))
             case _:
@@ -191,13 +193,18 @@ class Flow:
             )
         self._name(file, names.symbol(function.name), (_RESULT, *shape))
 
-    def _name(self, file: SourceFile, symbol: Symbol, shape: Shape) -> None:
-        if (symbol, shape) in self._seen:
+    def _name(
+        self, file: SourceFile, symbol: Symbol, shape: Shape, write: cst.Name | None = None
+    ) -> None:
+        if len(symbol.writes) > _MAX_WRITES:
+            write = None
+        if (write or symbol, shape) in self._named:
             return
-        self._seen.add((symbol, shape))
+        self._named.add((write or symbol, shape))
         require_plain_access(file, symbol)
         for read in reversed(symbol.reads):
-            self._go(file, read, shape)
+            if write is None or names_of(file).may_see(read, write):
+                self._go(file, read, shape)
         if isinstance(symbol.scope, cst.Module):
             self.exports[file.path, symbol.name] = None
             for other, taker in exports.takers(self._files, file, symbol.name):

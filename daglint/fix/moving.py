@@ -68,7 +68,7 @@ class Mover:
                 raise ObstacleError(Site(other, node), f"another file uses `{symbol.name}`")
 
     def move(self, site: Site, reads: Collection[cst.CSTNode]) -> tuple[list[Edit], list[Symbol]]:
-        """Move the assignment that holds `site`, and those computed from it. `reads` are lookups."""
+        """Move the assignment around `site`, and those computed from it. `reads` are lookups."""
         file = layout.file_of(site)
         first = self._movable(file, site.node, reads)
         users: dict[Symbol, list[cst.FunctionDef]] = {}

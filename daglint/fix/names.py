@@ -65,6 +65,25 @@ class Names:
     def symbols(self, name: str) -> list[Symbol]:
         return list(self._of(name).values())
 
+    def may_see(self, read: cst.Name, write: cst.Name) -> bool:
+        """False where another assignment always comes between the write and the read."""
+        file, symbol = self.file, self.symbol(write)
+        if len(symbol.writes) == 1 or symbol.declared or self.scope_of(read) is not symbol.scope:
+            return True
+        holders = {file.parent(node): node for node in ancestors(file, read)}
+        at = file.span(write).start
+        for other in symbol.writes:
+            line = statement_of(file, other)
+            holder = holders.get(file.parent(line))
+            is_plain = isinstance(file.parent(other), cst.AssignTarget)
+            if holder and is_plain and isinstance(line, cst.SimpleStatementLine):
+                start, end = file.span(line)
+                span = file.span(holder)
+                is_one = isinstance(holder, cst.SimpleStatementLine) and len(holder.body) == 1
+                if end <= span.start and not start <= at < (span.start if is_one else span.end):
+                    return False
+        return True
+
     def is_quoted(self, name: str) -> bool:
         """Whether `__all__`, or an annotation in quotes, names it."""
         return name in self._quoted

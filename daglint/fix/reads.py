@@ -118,7 +118,7 @@ def wrapper_call(lookup: Lookup) -> Site | None:
 
 
 def describe(run: Run, site: Site, lookups: Sequence[Lookup]) -> Read:
-    """The one read that the call at `site` always makes. Raises `ObstacleError` if there is none."""
+    """The one read that the call at `site` always makes. May raise `ObstacleError`."""
     first = lookups[0]
     if first.action != "get" or first.written.rpartition(".")[2] not in _GETTERS[first.kind]:
         raise ObstacleError(site, "a template cannot do this", obstacles.READ_IN_TASK)

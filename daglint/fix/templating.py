@@ -28,7 +28,7 @@ _LATER = "A missing {} now fails the task, not the import."
 def to_template(
     destinations: Destinations, site: Site, lookups: Sequence[Lookup], declared: Declared
 ) -> Offer:
-    """Rewrite the call at `site`, which makes these lookups. Raises `ObstacleError` if it cannot."""
+    """Rewrite the call at `site`, which makes these lookups. May raise `ObstacleError`."""
     file = layout.file_of(site)
     read = reads.describe(destinations.run, site, lookups)
     members = _Members(file, read, destinations.files)

@@ -1,0 +1,239 @@
+"""What the rewrite to Jinja gives, how safe it is, and when there is none."""
+
+import pytest
+
+from tests.fix.combinations import CONNECTIONS, VARIABLES, dag_file
+from tests.fix.support import Fixed
+
+GET = "Variable.get('plain')"
+JSON = "Variable.get('cfg', deserialize_json=True)"
+
+
+def bash(command, more=""):
+    return f"BashOperator(task_id='t', bash_command={command}{more})"
+
+
+REWRITES = [
+    (f'f"ls {{{GET}}}"', '"ls {{ var.value.plain }}"'),
+    (f'f"ls {{{GET}}} {{os.sep}}"', 'f"ls {{{{ var.value.plain }}}} {os.sep}"'),
+    (
+        f'f"ls {{{GET}}} {{{GET}}} {{{{{{{{ ds }}}}}}}}"',
+        '"ls {{ var.value.plain }} {{ var.value.plain }} {{ ds }}"',
+    ),
+    ('"ls " + Variable.get("a-b") + "/"', "\"ls {{ var.value['a-b'] }}/\""),
+    ("'ls ' + Variable.get('a', 'b')", '\'ls {{ var.value.get("a", "b") }}\''),
+    (f"'ls %s %s 5%%' % ({GET}, {GET})", "'ls {{ var.value.plain }} {{ var.value.plain }} 5%'"),
+    (f"'ls {{}} {{k}}'.format({GET}, k={GET})", "'ls {{ var.value.plain }} {{ var.value.plain }}'"),
+    (f'"ls " + {JSON}["db"][0]', "\"ls {{ var.json.cfg['db'][0] }}\""),
+    ("'ls ' + BaseHook.get_connection('wh').host", "'ls {{ conn.wh.host }}'"),
+]
+
+
+@pytest.mark.parametrize(("before", "after"), REWRITES)
+def test_the_result_is_one_plain_string(before, after):
+    fixed = Fixed(dag_file(2, "", bash(before)))
+    assert bash(after) in fixed.text
+    assert not fixed.findings
+    assert Fixed(fixed.text).text == fixed.text
+
+
+NAMED = f"v = {GET}"
+ECHO = bash("f'echo {v}'")
+NEVER = {
+    "untemplated field": (NAMED, bash("'ls'", ", doc=v")),
+    "one untemplated use": (NAMED, bash("f'ls {v}'", ", doc=v")),
+    "identifier": ("v = Variable.get('get')", "BashOperator(task_id=v, bash_command='ls')"),
+    "DAG argument": (NAMED, ECHO, "description=v"),
+    "params": (NAMED, bash("'ls'", ", params={'a': v}")),
+    "dict key": (NAMED, bash("'ls'", ", env={v: 'a'}")),
+    "literal": (NAMED, "show(literal(v))"),
+    "task body": (f"{NAMED}\n@task\ndef uses():\n    return v", f"{ECHO}\nuses()"),
+    "dead code": (f"{NAMED}\ndef unused():\n    return len(v)", ECHO),
+    "main guard": (f"{NAMED}\nif __name__ == '__main__':\n    print(v)", ECHO),
+    "shared dict": (
+        f"e = {{'A': {GET}}}\n@task\ndef u():\n    return e['A']",
+        bash("'ls'", ", env=e") + "\nu()",
+    ),
+    "parameter default": (f"@task\ndef uses(a={GET}):\n    return a", "uses()"),
+    "condition": (NAMED, f"if v:\n    {ECHO}"),
+    "loop": (NAMED, "for letter in v:\n    show(letter)"),
+    "cast": (NAMED, "show(str(v))"),
+    "method": (NAMED, "show(v.upper())"),
+    "format spec": (NAMED, bash("f'echo {v:>20}'")),
+    "percent spec": (NAMED, bash("'echo %r' % v")),
+    "format string": (NAMED, bash("f'echo {v}'.format()")),
+    "function argument": (f"{NAMED}\ndef make(v):\n    {ECHO}", "make(v)"),
+    "task group argument": (f"{NAMED}\n@task_group\ndef group(a):\n    show(a)", "group(v)"),
+    "expanded over": ("", f"show.expand(value={JSON}['db']['hosts'])"),
+    "whole JSON value": ("", f"show({JSON})"),
+    "whole JSON member": ("", f"show([{JSON}['size']])"),
+    "whole port": ("", "show(BaseHook.get_connection('wh').port)"),
+    "connection method": ("", "show(BaseHook.get_connection('wh').get_uri())"),
+    "default that is no string": ("", "show(Variable.get('missing', None))"),
+    "default with Jinja": ("", "show(Variable.get('missing', '{{ ds }}'))"),
+    "constructor that transforms": (NAMED, "Shouts(task_id='t', target=v)"),
+    "constructor that copies": (NAMED, "Copies(task_id='t', target=v)"),
+    "template suffix": (NAMED, bash("f'bash {v}/run.sh'")),
+    "after a brace": (NAMED, bash("'echo ${' + v + '}'")),
+    "inside Jinja": (NAMED, bash("'echo {{ \"' + v + '\" }}'")),
+    "inside raw": (NAMED, bash("'{% raw %} ' + v + ' {% endraw %}'")),
+    "delimiters": (NAMED, ECHO, "jinja_environment_kwargs={'variable_start_string': '[['}"),
+    "autoescape": (NAMED, ECHO, "jinja_environment_kwargs={'autoescape': True}"),
+    "key get": ("", "show(Variable.get('get'))"),
+    "key var": ("", "show(Variable.get('var'))"),
+    "dunder key": ("", "show(Variable.get('__class__'))"),
+    "try": (f"try:\n    {NAMED}\nexcept Exception:\n    v = 'x'", ECHO),
+    "key in a loop": ("", "for key in ('plain', 'class'):\n    show(Variable.get(key))"),
+    "key in a loop of one": ("", "for key in ('plain',):\n    show(Variable.get(key))"),
+    "globals": (f"{NAMED}\ndef u():\n    return globals()['v']", ECHO),
+    "untemplated default": ("", bash("'ls'"), f"default_args={{'owner': {GET}}}"),
+}
+
+
+@pytest.mark.parametrize("case", NEVER)
+def test_never(case):
+    fixed = Fixed(dag_file(2, *NEVER[case]), unsafe=True)
+    assert fixed.found
+    for finding in fixed.found:
+        assert not [fix for fix in finding.fixes if "template" in fix.title]
+        assert finding.fixes or "There is no automatic fix: " in finding.help
+
+
+def test_each_never_case_is_a_file_that_loads_and_reads(airflow):
+    sources = {
+        f"dags/{i}.py": dag_file(airflow.major, *case) for i, case in enumerate(NEVER.values())
+    }
+    assert Fixed(sources, version=airflow.version).files == sources
+    variables = VARIABLES | {"__class__": "c"}
+    for name, file in airflow.load(sources, variables=variables, connections=CONNECTIONS).items():
+        assert not file.error, sources[name]
+        assert file.variables or file.connections
+
+
+def test_an_unknown_operator_gets_no_template():
+    source = dag_file(2, "from vendor import SyncOperator", f"SyncOperator(task_id='t', a={GET})")
+    assert Fixed(source, unsafe=True).text == source
+
+
+TRIGGER = "from airflow.operators.trigger_dagrun import TriggerDagRunOperator"
+UNSAFE = {
+    "template file": ("", bash(GET)),
+    "end of a template file": (NAMED, bash("f'scripts/{v}'")),
+    "native rendering": (NAMED, ECHO, "render_template_as_native_obj=True"),
+    "native JSON": ("", f"show({JSON})", "render_template_as_native_obj=True"),
+    "unknown settings": (f"from vendor import SETTINGS\n{NAMED}", ECHO, "**SETTINGS"),
+    "link": (TRIGGER, f"TriggerDagRunOperator(task_id='t', trigger_dag_id={GET})"),
+    "number as default": ("v = Variable.get('a', 3)", ECHO),
+    "default with a newline": ("v = Variable.get('a', 'b\\n')", ECHO),
+    "field that may be unset": ("", "show(BaseHook.get_connection('wh').schema)"),
+}
+
+
+@pytest.mark.parametrize("case", UNSAFE)
+def test_only_on_request(case):
+    source = dag_file(2, *UNSAFE[case])
+    fixed = Fixed(source, unsafe=True)
+    assert not fixed.findings
+    assert "may change behaviour" in fixed.found[0].fixes[0].note
+    assert Fixed(source).text == source
+
+
+def test_default_args_that_every_receiver_templates():
+    source = dag_file(2, "", bash("'ls'") + "\nshow(1)", f"default_args={{'env': {{'A': {GET}}}}}")
+    assert "{'A': '{{ var.value.plain }}'}" in Fixed(source).text
+
+
+@pytest.mark.parametrize(
+    ("declared", "argument", "is_fixed"),
+    [
+        ('{"plain": "a"}', bash("'ls'", f", env={{'A': {GET}}}"), True),
+        ('{"plain": "{{ ds }}"}', f"show({GET})", False),
+        ('{"plain": "a\\n"}', f"show({GET})", False),
+        ('{"plain": "a.sh"}', bash("'ls'", f", env={{'A': {GET}}}"), False),
+        ('{"cfg": {"name": "a"}}', f"show({JSON}['name'])", True),
+        ('{"cfg": {"name": 1}}', f"show({JSON}['name'])", False),
+    ],
+)
+def test_declared_values(declared, argument, is_fixed):
+    files = {
+        "dags/example.py": dag_file(2, "", argument),
+        "variables.json": declared,
+        "daglint.yaml": "variable-sources: [variables.json]\n",
+    }
+    assert bool(Fixed(files).findings) != is_fixed
+
+
+CONFIG = f"from airflow.models import Variable\n\nv = {GET}\n"
+USER = dag_file(2, "from config import v", ECHO)
+
+
+def test_a_shared_name_changes_where_every_importer_templates_it():
+    other = dag_file(2, "import config", "show(config.v)", name="other")
+    fixed = Fixed({"dags/config.py": CONFIG, "dags/a.py": USER, "dags/b.py": other})
+    assert fixed.files["dags/config.py"] == "v = '{{ var.value.plain }}'\n"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        dag_file(2, "from config import v as w", "show(w.upper())", name="b"),
+        dag_file(2, "from config import *", "show(len(v))", name="b"),
+        dag_file(2, "import config", "show(getattr(config, os.environ['A']))", name="b"),
+        dag_file(2, "@task\ndef u():\n    from config import v\n    print(v)", "u()", name="b"),
+        "from config import v\n\nprint(v)\n",
+        "import config\n\nprint(config.v)\n",
+    ],
+)
+def test_a_use_in_any_other_file_counts(other):
+    fixed = Fixed({"dags/config.py": CONFIG, "dags/a.py": USER, "dags/b.py": other}, unsafe=True)
+    assert fixed.files == fixed.before
+    assert "There is no automatic fix" in fixed.found[0].help
+
+
+def test_an_import_that_another_file_takes_stays():
+    other = dag_file(2, "from config import Variable as V", "show(1)", name="b")
+    fixed = Fixed({"dags/config.py": CONFIG, "dags/a.py": USER, "dags/b.py": other})
+    assert fixed.files["dags/config.py"] == CONFIG.replace(GET, "'{{ var.value.plain }}'")
+
+
+def test_nothing_dead_is_left_and_no_comment_is_lost():
+    fixed = Fixed("""
+        from airflow import DAG
+        from airflow.models import (
+            Connection,  # for later
+            Variable,
+        )
+        from airflow.operators.bash import BashOperator
+
+        KEY = "bucket"
+
+        settings = Variable.get("settings", deserialize_json=True)
+
+        with DAG("d", schedule=None):
+            folder = Variable.get(
+                KEY,  # set by the platform
+            )
+            BashOperator(task_id="t", bash_command=f"ls {settings['flags']}", env={"F": folder})
+    """)
+    assert (
+        fixed.text
+        == Fixed("""
+        from airflow import DAG
+        from airflow.models import (
+            Connection,  # for later
+        )
+        from airflow.operators.bash import BashOperator
+
+        with DAG("d", schedule=None):
+            # set by the platform
+            folder = "{{ var.value.bucket }}"
+            BashOperator(task_id="t", bash_command="ls {{ var.json.settings['flags'] }}", env={"F": folder})
+    """).text
+    )  # noqa: E501
+
+
+def test_a_name_that_is_used_again_for_something_else():
+    above = f"v = 'ls {{}}'\nv = v.format({GET})"
+    assert not Fixed(dag_file(2, above, ECHO)).findings
+    looped = f"v = ''\nfor n in os.environ:\n    print(v)\n    v = {GET}"
+    assert Fixed(dag_file(2, looped, ECHO)).findings
