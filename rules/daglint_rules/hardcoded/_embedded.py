@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from daglint_rules.hardcoded._names import HINTS, Kind, is_placeholder, is_secret, secret_kind
+from daglint_rules.hardcoded._names import HINTS, Kind, is_secret, secret_kind
 
 
 class Match(NamedTuple):
@@ -87,7 +87,7 @@ _PLACES = (
     ),
     _Format(
         ("sshpass", " login ", "mongo"),
-        rf"\b(?:sshpass|(?:docker|az|podman|registry) login|mongo(?:sh|dump|restore|import|export)?)"
+        r"\b(?:sshpass|(?:docker|az|podman|registry) login|mongo(?:sh|dump|restore|import|export)?)"
         rf"(?= )(?:(?!\b(?:ssh|scp|sftp|mkdir)\b)[^\n;|&]){{0,200}}? -p ?{_VALUE}",
         "the password in a command",
         "password",
@@ -178,9 +178,8 @@ def _assigned(text: str, lowered: str, prose: bool) -> Iterator[Match]:
             if _CODE.fullmatch(value) or value.startswith("="):
                 continue
             is_tight = link == "=" and not (prose and value.isidentifier() and value.isalpha())
-            if not (is_tight or (link == " " and not prose)):
-                # `password: see below` and `WHERE token = other` are not assignments.
-                if not re.search(r"\d", value) or is_placeholder(value):
-                    continue
+            # `password: see below` and `WHERE token = other` are not assignments.
+            if not (is_tight or (link == " " and not prose) or re.search(r"\d", value)):
+                continue
         if is_secret(kind, value):
             yield Match(*match.span(group), f"the value of `{name}`", name)

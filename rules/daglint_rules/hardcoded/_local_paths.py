@@ -104,7 +104,7 @@ def _paths(text: Text) -> Iterator[tuple[Stretch, PathMatch]]:
 
 
 def _fragments(text: Text) -> Iterator[tuple[Stretch, PathMatch]]:
-    """Pieces that would pass for a path alone, but here continue another or are for another host."""
+    """Pieces that would pass for a path alone, but continue another or are for another host."""
     candidates = [
         piece
         for piece in text.parts[1:]

@@ -39,7 +39,8 @@ _OTHER_PASSES = frozenset(
 
 _PLACEHOLDER = re.compile(
     r"""
-    \0 | \{\{ | \{%  | \$\{ | \$\( | ^\$[A-Za-z_]\w*$ | ^%\w+%$ | %\(\w+\)s | ^%s$ | \{[\w.\[\]'"]*\}
+    \0 | \{\{ | \{%
+    | \$\{ | \$\( | ^\$[A-Za-z_]\w*$ | ^%\w+%$ | %\(\w+\)s | ^%s$ | \{[\w.\[\]'"]*\}
     | ^--\w | ^[~\#@%!]+[A-Za-z_]+[~\#@%]$
     | <[^<>]*> | ^\[.*\]$ | ^__\w+__$ | \*\*\* | \.\.\. | … | xxxx | ^(.)\1*$ | ^[\W_]+$
     | (?<![a-z])(?:your|my|some|the|insert|enter|put|paste|add|replace|fill|set)[\W_]
@@ -118,7 +119,7 @@ def is_secret(kind: Kind, value: str) -> bool:
 
 
 def _is_name(value: str) -> bool:
-    """Whether it reads as words, as `prod/db-login` or `slackToken` do and a random key does not."""
+    """Whether it reads as words, as `prod/db-login` or `slackToken` do and random keys do not."""
     if len(value) > 120 or _SLUG.sub("", value):
         return False
     spelt = words(value)

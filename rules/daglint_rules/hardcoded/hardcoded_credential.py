@@ -40,17 +40,22 @@ Comments, code that never runs and files that do not parse count too, and so do 
 `variable-sources` unless git ignores them. The name or path of a secret, a template and a
 placeholder such as `changeme` do not.
 
+The fix is manual, since the literal may be the only copy. It uses a template where the string ends
+up in template fields, and otherwise a lookup in Python.
+
 daglint masks what this rule finds in everything that it prints or stores, even where the rule is
 off or suppressed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
-from daglint.lint.api import File, Finding, Project, Rule, Secret, finding, related
-from daglint.model.place import Span
+from daglint.lint.api import File, Finding, Fix, Project, Rule, Secret, finding, related
+from daglint.model.place import Location, Span
 from daglint.project import UsageError
 from daglint.project.declared import declared_for
+from daglint_rules.hardcoded._credential_fix import CredentialFixer
 from daglint_rules.hardcoded._credentials import Credential, credentials, in_text
 from daglint_rules.hardcoded._sources import declared_secrets
 
@@ -63,6 +68,7 @@ _SOURCE_HELP = "Rotate it, and keep the new one in a secrets backend or a file t
 
 def check(file: File) -> Iterator[Finding | Secret]:
     document = file.document
+    found: Iterable[Credential]
     if document.error:
         found = in_text(document, Span(0, len(document.text)))
     else:
@@ -70,9 +76,15 @@ def check(file: File) -> Iterator[Finding | Secret]:
     with suppress(UsageError):  # `check_project` reports a bad source, once
         declared = declared_for(file.workspace, file.path)
         yield from (Secret(each.location) for each in declared_secrets(declared))
+    fixer = CredentialFixer(file)
+    fixes: dict[Location, list[Fix]] = {}
+    # All are marked first, so that a fault in a fix cannot leave one unmasked.
+    found = list(found)
+    yield from (Secret(place) for each in found for place in (each.location, *each.rest))
     for credential in found:
-        yield from map(Secret, (credential.location, *credential.rest))
-        yield _finding(credential)
+        if credential.location not in fixes:
+            fixes[credential.location] = fixer.fixes(credential)
+        yield replace(_finding(credential), fixes=tuple(fixes[credential.location]))
 
 
 def check_project(project: Project) -> Iterator[Finding]:

@@ -33,23 +33,36 @@ Absolute, home, Windows and bucket paths, alone or inside a command or a query. 
 These do not: URL routes, pieces that are appended to something else, system paths such as
 `/dev/null`, messages and documentation, paths inside a container or on a remote host, and the
 default of a Variable or environment lookup.
+
+## The fix
+
+Where every use of a root in the file ends up in template fields, an unsafe fix makes it a Variable
+lookup with the old root as its default. It takes the key that `variable-sources` declare with that
+path, if there is one.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from daglint.lint.api import File, Finding, Project, Rule, Veto, finding, related
+from daglint.fix.offers import Terms, settle
+from daglint.lint.api import File, Finding, Note, Project, Rule, Veto, finding, related
 from daglint_rules.hardcoded._local_paths import WrittenPath, written_paths
+from daglint_rules.hardcoded._path_fix import joint_fix, path_fix
+from daglint_rules.hardcoded._templating import Templater
 
 RULE = Rule("warning", yields_to=("hardcoded-credential",))
 
 
-def check(file: File) -> Iterator[Finding | Veto]:
+def check(file: File) -> Iterator[Finding | Note | Veto]:
+    templater = Templater(file)
     for path in written_paths(file.run):
         if path.is_ruled_out:
             yield Veto(path.stretch.location, "finding")
         elif path.is_place:
-            yield _finding(path)
+            offer = path_fix(path, file, templater)
+            yield replace(_finding(path), fixes=offer[:1] if offer else ())
+            if offer:
+                yield Note(offer[1])
 
 
 def _finding(path: WrittenPath) -> Finding:
@@ -74,8 +87,9 @@ def _finding(path: WrittenPath) -> Finding:
 
 def check_project(project: Project) -> Iterator[Finding]:
     """One finding for each root in a file."""
+    settled = settle(project.findings, project.notes_as(Terms), project.files, project.workspace)
     # Where a root is built from pieces, its first piece was also judged alone.
-    by_start = {f.location[:3]: f for f in sorted(project.findings, key=lambda f: len(f.key))}
+    by_start = {f.location[:3]: f for f in sorted(settled, key=lambda f: len(f.key))}
     groups: dict[tuple[str, str], list[Finding]] = {}
     for _, found in sorted(by_start.items()):
         groups.setdefault((found.location.path, found.key), []).append(found)
@@ -83,5 +97,6 @@ def check_project(project: Project) -> Iterator[Finding]:
         yield replace(
             first,
             related=tuple(related(other.location, "it is written here too") for other in others),
+            fixes=joint_fix((first, *others)),
             dag_ids=tuple(sorted({dag_id for f in (first, *others) for dag_id in f.dag_ids})),
         )
