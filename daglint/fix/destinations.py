@@ -14,6 +14,7 @@ from typing import NamedTuple
 import libcst as cst
 
 from daglint.fix import layout, obstacles, policy
+from daglint.fix.exports import attributes_named
 from daglint.fix.flow import Flow, Sink
 from daglint.fix.holders import Field, Holders, Touch
 from daglint.fix.names import dotted, names_of
@@ -22,7 +23,7 @@ from daglint.fix.policy import HOLE, Verdict
 from daglint.model.context import Context
 from daglint.model.dags import Built, Dag, Task
 from daglint.model.effects import Binding, Composition, Use
-from daglint.model.objects import Class, Instance
+from daglint.model.objects import Instance
 from daglint.model.place import Site
 from daglint.model.queries import members, sketch, walk
 from daglint.model.run import Run
@@ -153,6 +154,8 @@ class Destinations:
         if sink.keyword == "default_args" and sink.shape:
             if not fields:
                 raise ObstacleError(site, "no task takes it from `default_args`")
+            if any(any(attributes_named(file, "default_args")) for file in self.files):
+                return Verdict("unsafe", "other code reads `default_args`, and gets the template")
             dags = [each if isinstance(each, Dag) else getattr(each, "dag", None) for each in built]
             if not all(dag and dag.complete and dag.site.file is self.run.file for dag in dags):
                 return Verdict("unsafe", "not every task that gets these `default_args` is known")
@@ -179,7 +182,7 @@ def _first_call(node: cst.CSTNode) -> cst.CSTNode:
     while isinstance(node, cst.Call):
         callee = node.func
         if isinstance(callee, cst.Attribute) and callee.attr.value in _CHAINED:
-            callee = callee.value  # type: ignore[assignment]
+            callee = callee.value
         if not isinstance(callee, cst.Call):
             break
         node = callee
@@ -198,7 +201,7 @@ def _in_constructor(context: Context, receivers: set[Site]) -> bool:
 def _is_harmless(touch: Touch, visited: set[cst.CSTNode], receivers: set[Site]) -> bool:
     value = touch.value
     if _in_constructor(touch.context, receivers):
-        if isinstance(touch, Composition):
+        if isinstance(touch, Composition) or _leaves_instance(touch):
             return False
         if not isinstance(value, Mapping | Sequence):
             return isinstance(touch, Binding) or touch.how == "name"
@@ -213,6 +216,11 @@ def _is_harmless(touch: Touch, visited: set[cst.CSTNode], receivers: set[Site]) 
     if isinstance(touch, Binding) and touch.kind == "parameter":
         return any(_is_within(touch.site, site) for site in receivers) or _is_default(touch)
     return True
+
+
+def _leaves_instance(touch: Use | Binding) -> bool:
+    is_stored = isinstance(touch, Binding) and touch.kind == "attribute"
+    return is_stored and dotted(touch.site.node).rpartition(".")[0] not in ("self", "")
 
 
 def _is_within(inner: Site, outer: Site) -> bool:
@@ -247,8 +255,6 @@ def _field(
     task, name = field.task, field.name
     if name is None:
         return Verdict("never", "the task is expanded over it, or gets it under an unknown name")
-    if task.mapped is not None and _has_own_constructor(task):
-        return Verdict("never", f"`{task.operator}` has a constructor of its own, and is mapped")
     verdicts = [policy.field_verdict(task, name)]
     for value in walk(field.value, lambda v: (each for each in members(v) if each in held)):
         if isinstance(value, Mapping | Sequence | Either) and _is_transparent(value, held):
@@ -282,11 +288,6 @@ def _is_transparent(value: Mapping | Sequence | Either, held: set[Value]) -> boo
     keys = [key for key, _ in value.entries.values()] if isinstance(value, Mapping) else []
     is_rendered = isinstance(value, Mapping) or value.kind in ("list", "tuple", "set")
     return is_rendered and held.isdisjoint((*keys, *value.inputs))
-
-
-def _has_own_constructor(task: Task) -> bool:
-    classes = (task.instance.cls, *task.instance.cls.ancestors) if task.instance else ()
-    return any(isinstance(each, Class) and "__init__" in each.attributes for each in classes)
 
 
 def _tolerated(judged: list[tuple[Field, Verdict]]) -> Iterator[Verdict]:

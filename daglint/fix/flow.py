@@ -22,6 +22,7 @@ Shape = tuple[str | None, ...]
 """The keys that lead from an expression to the string; None for a position or an unknown key."""
 
 _RESULT = "()"  # in a shape: call the expression
+_CLASS = "<class>"  # as a shape: a class, whose attributes are followed by their names
 _MAX_DEPTH = 16
 _MAX_WRITES = 12  # past this, every read of a variable is taken to see every write
 _ADDERS = ("append", "extend", "update", "add")
@@ -84,6 +85,10 @@ class Flow:
         outer = file.parent(parent)
         self.visited.add(parent)
         match parent:
+            case cst.Attribute() if shape == (_CLASS,) and not parent.attr.value.startswith("__"):
+                pass
+            case _ if shape == (_CLASS,):
+                raise ObstacleError(Site(file, node), "the class that holds it is used as a whole")
             case cst.Call() if shape[:1] == (_RESULT,):
                 self._go(file, parent, shape[1:])
             case _ if shape[:1] == (_RESULT,):
@@ -217,7 +222,7 @@ class Flow:
             if owner.bases or owner.keywords or owner.decorators:
                 reason = f"the class `{owner.name.value}` may work on its attributes"
                 raise ObstacleError(Site(file, symbol.writes[0]), reason)
-            self.exports[file.path, owner.name.value] = None
+            self._name(file, names_of(file).symbol(owner.name), (_CLASS,))
             for other in self._files:
                 for attribute in exports.attributes_named(other, symbol.name):
                     self._go(other, attribute, shape)

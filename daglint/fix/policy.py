@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from daglint.model.dags import Built, Dag, Task
-from daglint.model.objects import Class
+from daglint.fix import subclasses
+from daglint.model.dags import Dag, Task
 from daglint.model.queries import is_none
 from daglint.model.values import Const, Mapping, Value
 
@@ -19,12 +19,6 @@ _LEVELS = ("safe", "unsafe", "never")
 _ENVIRONMENTS = ("env", "env_vars", "environment")
 _LINKS = ("trigger_dag_id", "external_dag_id", "external_task_id", "external_task_ids")
 _SYNTAX_SETTINGS = re.compile(r".*_(string|prefix)|autoescape|finalize")
-_RENDERING_HOOKS = frozenset(
-    """
-    render_template_fields render_template _do_render_template_fields _render_nested_template_fields
-    prepare_template resolve_template_files get_template_env __setattr__ __getattribute__ __new__
-    """.split()  # noqa: SIM905
-)
 _OPENING = re.compile(r"\{[{%#]")
 _IN_TAG = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|['"]|\}\}|%\}""", re.DOTALL)
 _RAW = re.compile(r"\{%[-+]?\s*(raw|endraw|filter|endfilter|autoescape|endautoescape)\b")
@@ -66,8 +60,10 @@ def field_verdict(task: Task, argument: str) -> Verdict:
         return Verdict("never", f"which fields `{task.operator}` templates is not known")
     if argument not in task.template_fields:
         return Verdict("never", f"{name} is not a template field of `{task.operator}`")
-    if hook := _overridden_hook(task):
+    if hook := subclasses.overridden_hook(task):
         return Verdict("never", f"`{task.operator}` has its own `{hook}`")
+    if subclasses.may_keep_arguments(task):
+        return Verdict("never", f"the constructor of `{task.operator}` may keep the raw template")
     if argument in info.inspected_fields:
         return Verdict("never", f"the constructor of `{info.short_name}` works on {name}")
     if argument in _LINKS:
@@ -79,14 +75,6 @@ def field_verdict(task: Task, argument: str) -> Verdict:
     if argument in info.parameters and argument in task.arguments.keywords:
         return Verdict("never", f"the constructor of `{info.short_name}` may work on {name}")
     return SAFE
-
-
-def _overridden_hook(built: Built) -> str | None:
-    cls = built.instance and built.instance.cls
-    own = [each for each in (cls, *cls.ancestors) if isinstance(each, Class)] if cls else []
-    return min(
-        (name for each in own for name in _RENDERING_HOOKS & each.attributes.keys()), default=None
-    )
 
 
 def _is_off(value: Value | None) -> bool:
@@ -107,7 +95,7 @@ def settings_verdict(task: Task) -> Verdict:
     verdicts = [_environment_verdict(dag)]
     if not _is_off(dag.get(native)) or not _is_off(task.get(native)):
         verdicts.append(Verdict("unsafe", "native rendering may give the value another type"))
-    if dag.info is None or dag.arguments.open or _overridden_hook(dag):
+    if dag.info is None or dag.arguments.open or subclasses.overridden_hook(dag):
         verdicts.append(Verdict("unsafe", "the DAG's Jinja settings are not known"))
     if task.arguments.open:
         verdicts.append(Verdict("unsafe", "not all of the task's arguments are known"))

@@ -149,7 +149,11 @@ def _require_constant(site: Site, *, is_wrapped: bool) -> None:
 
 def _is_fixed(site: Site, symbol: Symbol) -> bool:
     """Whether the name of the callee means the same for every caller."""
-    return not any(isinstance(site.file.parent(node), cst.Param) for node in symbol.writes)
+    file = layout.file_of(site)
+    if constants.is_imported(file, symbol) or constants.assignment_of(file, symbol):
+        return True
+    owners = [file.parent(node) for node in symbol.writes]
+    return len(owners) == 1 and isinstance(owners[0], cst.FunctionDef | cst.ClassDef)
 
 
 def _is_guarded(run: Run, lookup: Lookup) -> bool:

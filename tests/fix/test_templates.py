@@ -13,6 +13,11 @@ def bash(command, more=""):
     return f"BashOperator(task_id='t', bash_command={command}{more})"
 
 
+def subclass(line):
+    head = "class Own(Stores):\n    def __init__(self, target, **kwargs):"
+    return f"{head}\n        super().__init__(target, **kwargs)\n        {line}"
+
+
 REWRITES = [
     (f'f"ls {{{GET}}}"', '"ls {{ var.value.plain }}"'),
     (f'f"ls {{{GET}}} {{os.sep}}"', 'f"ls {{{{ var.value.plain }}}} {os.sep}"'),
@@ -73,6 +78,20 @@ NEVER = {
     "default with Jinja": ("", "show(Variable.get('missing', '{{ ds }}'))"),
     "constructor that transforms": (NAMED, "Shouts(task_id='t', target=v)"),
     "constructor that copies": (NAMED, "Copies(task_id='t', target=v)"),
+    "constructor with a closure": (
+        subclass("self.later = lambda: target"),
+        f"Own(task_id='t', target={GET})",
+    ),
+    "constructor that tells its class": (
+        subclass("Own.last = target"),
+        f"Own(task_id='t', target={GET})",
+    ),
+    "constructor that tests": (subclass("assert target"), f"Own(task_id='t', target={GET})"),
+    "field read back": (NAMED, f"t = {ECHO}\nprint(t.bash_command)"),
+    "class read as a whole": (
+        f"class C:\n    {NAMED}\ndef u():\n    return vars(C)",
+        "show(C.v)",
+    ),
     "template suffix": (NAMED, bash("f'bash {v}/run.sh'")),
     "after a brace": (NAMED, bash("'echo ${' + v + '}'")),
     "inside Jinja": (NAMED, bash("'echo {{ \"' + v + '\" }}'")),
@@ -213,7 +232,8 @@ def test_nothing_dead_is_left_and_no_comment_is_lost():
             folder = Variable.get(
                 KEY,  # set by the platform
             )
-            BashOperator(task_id="t", bash_command=f"ls {settings['flags']}", env={"F": folder})
+            BashOperator(task_id="t", bash_command=f"ls {settings['flags']}")
+            BashOperator(task_id="u", bash_command="env", env={"F": folder})
     """)
     assert (
         fixed.text
@@ -227,9 +247,10 @@ def test_nothing_dead_is_left_and_no_comment_is_lost():
         with DAG("d", schedule=None):
             # set by the platform
             folder = "{{ var.value.bucket }}"
-            BashOperator(task_id="t", bash_command="ls {{ var.json.settings['flags'] }}", env={"F": folder})
+            BashOperator(task_id="t", bash_command="ls {{ var.json.settings['flags'] }}")
+            BashOperator(task_id="u", bash_command="env", env={"F": folder})
     """).text
-    )  # noqa: E501
+    )
 
 
 def test_a_name_that_is_used_again_for_something_else():

@@ -3,7 +3,11 @@ import pytest
 from tests.rules.support import check
 
 RULE = "top-level-variable"
-HEAD = "from airflow import DAG\nfrom airflow.decorators import task\nfrom airflow.models import Variable\n"
+HEAD = """\
+from airflow import DAG
+from airflow.decorators import task
+from airflow.models import Variable
+"""
 EXPECT = f"  # expect: {RULE}"
 
 
@@ -14,7 +18,7 @@ EXPECT = f"  # expect: {RULE}"
         f"get = Variable.get\nget('a'){EXPECT}",
         f"def f(a=Variable.get('a')):{EXPECT}\n    pass",
         f"class Config:\n    a = Variable.get('a'){EXPECT}",
-        f"class Config:\n    def __init__(self):\n        self.a = Variable.get('a')\nConfig(){EXPECT}",
+        f"class C:\n    def __init__(self):\n        self.a = Variable.get('a')\nC(){EXPECT}",
         f"def build():\n    DAG(Variable.get('a')){EXPECT}\nbuild()",
         "def f():\n    return Variable.get('a')",
         "if __name__ == '__main__':\n    Variable.get('a')",
