@@ -60,7 +60,11 @@ from daglint.model.values import Const, Unknown, Value
 from daglint_rules.parse_time._io_calls import Kind, kind_of
 from daglint_rules.parse_time._lookups import place_of
 
-RULE = Rule("warning", roles=("dag", "plugin"), yields_to=("top-level-connection",))
+RULE = Rule(
+    "warning",
+    roles=("dag", "plugin"),
+    yields_to=("top-level-connection", "database-access-in-task"),
+)
 
 _DOES: dict[Kind, str] = {
     "network": "uses the network",

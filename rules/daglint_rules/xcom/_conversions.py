@@ -72,12 +72,14 @@ _METHODS: dict[Shape, dict[str, Shape]] = {
         "json": "document",
         "iter_lines": "cursor",
     },
+    "reply": {"json": "member", "read": "body", "iter_lines": "cursor"},
     "cursor": _each("cursor", "result mappings scalars filter filter_by where join order_by sort"),
 }
 _ATTRIBUTES: dict[Shape, dict[str, Shape]] = {
     "frame": _each("frame", "values T loc iloc"),
     "column": _each("column", "values loc iloc"),
     "response": _each("body", "text content data"),
+    "reply": {"content": "body", "text": "member"},
 }
 _ABOUT_FRAME = _words("shape size ndim empty columns dtypes index at iat height width schema")
 

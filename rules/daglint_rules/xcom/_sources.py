@@ -18,6 +18,7 @@ from daglint_rules.xcom._sql import is_unbounded
 Shape = Literal[
     "frame", "column", "rows", "body", "document",  # the data itself
     "stream", "response", "cursor",  # a handle to read it from
+    "reply",  # the response from an address of which nothing is known
     "member",  # one field of a document, which is small unless it is treated as a table
     "record", "field", "cell",  # seen by a loop over the data, and by a loop over one record
     "small",
@@ -261,7 +262,7 @@ class Sources:
         paged = any(not size or int(size) <= self.max_rows for size in _PAGE_SIZE.findall(address))
         if method.lower() != "get" or paged or _ONE_RESOURCE.search(path) or names_little(path):
             return SMALL
-        return Data("response", RESPONSE, call)
+        return Data("response" if path.strip("…/") else "reply", RESPONSE, call)
 
     def _file(self, call: Unknown) -> Data | None:
         shape: Shape

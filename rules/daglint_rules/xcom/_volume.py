@@ -137,7 +137,11 @@ class Volume:
         if shape in _IN_LOOP:
             return data.to("field") if shape == "record" else data
         if value.op == "element":
-            return None if shape in ("frame", "response") else data.to(known.element_of(shape))
+            return (
+                None
+                if shape in ("frame", "response", "reply")
+                else data.to(known.element_of(shape))
+            )
         if value.op == "attribute":
             return self._converted(data, known.attribute(shape, value.member))
         if isinstance(key, Sequence) and key.kind == "tuple" and len(key.items) == 2:
@@ -200,7 +204,7 @@ class Volume:
             return Data("cursor", known.CSV, call) if is_table else None
         if data.shape in _IN_LOOP or (data.shape == "member" and shape != "frame"):
             return data
-        if data.shape in ("response", "cursor") and call.name.startswith("builtins."):
+        if data.shape in ("response", "reply", "cursor") and call.name.startswith("builtins."):
             return SMALL
         if call.name.startswith("csv.") and data is not SMALL:
             return Data("cursor", known.CSV, data.source)

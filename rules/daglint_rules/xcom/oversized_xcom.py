@@ -53,7 +53,8 @@ with DAG("orders", schedule=None):
 | A SQL operator's rows, where a task reads them | Its rows, where none does |
 
 Data is followed through helpers, containers, comprehensions and earlier tasks. A return value does
-not count with `do_xcom_push=False`, or from a branch or a sensor. The rule is silent where the
+not count with `do_xcom_push=False`, or from a branch or a sensor. Where nothing is known of a URL
+or a file's name, its text counts only once it is treated as a table. The rule is silent where the
 project's `airflow.cfg` or environment files set a custom XCom backend.
 """
 
