@@ -21,6 +21,9 @@ _REFUSALS = (
     RecursionError,
     UnicodeError,
 )
+# libcst checks each node as it is made, which matters for trees built by hand and takes a fifth
+# of the parse. What it would add to the grammar, ruff reports for `syntax-error`.
+cst.CSTNode.__post_init__ = staticmethod(int)  # type: ignore[assignment,method-assign]
 _NEXT_TOP_LEVEL_STATEMENT = re.compile(r"^(?!(?:else|elif|except|finally)\b)[\w@]", re.MULTILINE)
 
 
