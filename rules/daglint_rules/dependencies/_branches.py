@@ -19,6 +19,7 @@ class Outcome(NamedTuple):
 
     value: Value
     site: Site
+    is_alternative: bool = False  # the expression at `site` may give other values too
 
     @property
     def ids(self) -> list[Value]:
@@ -27,6 +28,10 @@ class Outcome(NamedTuple):
 
 def is_branch(task: Task) -> bool:
     return task.is_a(*_BRANCHES)
+
+
+def may_skip_others(task: Task) -> bool:
+    return is_branch(task) or task.is_a("ShortCircuitOperator")
 
 
 def outcomes(task: Task) -> list[Outcome]:
@@ -39,7 +44,12 @@ def outcomes(task: Task) -> list[Outcome]:
     returns = [body.of(Return) for body in task.bodies]
     if not all(returns) or len(options(task.function)) > len(returns):
         return []
-    return [Outcome(each, r.site) for found in returns for r in found for each in _picks(r.value)]
+    return [
+        Outcome(each, way.site, each is not way.value)
+        for found in returns
+        for way in found
+        for each in _picks(way.value)
+    ]
 
 
 def _picks(value: Value) -> Iterator[Value]:

@@ -64,7 +64,9 @@ def argument_site(task: Task, name: str) -> Site:
     value = argument(task, name)
     if value is not None and value is not task.arguments.keywords.get(name):
         return value.site
-    return task.arguments.sites.get(name, task.site)
+    site = task.arguments.sites.get(name, task.site)
+    is_passed_on = value and is_within(value.site, task.site) and not is_within(site, task.site)
+    return value.site if value and is_passed_on else site
 
 
 def trigger_rule(task: Task) -> str | None:

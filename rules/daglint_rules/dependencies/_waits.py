@@ -11,7 +11,7 @@ from daglint.model.dags import Dag, Task
 from daglint.model.place import Location
 from daglint.model.queries import is_none, members, text_of
 from daglint.model.values import Const, Sequence, Value
-from daglint_rules.dependencies._branches import is_branch
+from daglint_rules.dependencies._branches import may_skip_others
 from daglint_rules.dependencies._certainty import Edges
 from daglint_rules.dependencies._tasks import argument, descendants, trigger_rule
 
@@ -48,7 +48,7 @@ def waiters(file: File) -> Iterator[Waiter]:
         if not waits or dag.dag_id is None or dag.registered is False:
             continue
         edges = edges or Edges(file.run)
-        skippers = filter(_may_skip_others, dag.tasks)
+        skippers = filter(may_skip_others, dag.tasks)
         avoidable, after_waits = descendants(skippers), descendants(waits)
         ids = {task: task.task_id for task in after_waits if task.task_id}
         pairs = [
@@ -62,10 +62,6 @@ def waiters(file: File) -> Iterator[Waiter]:
         pairs += [(wait.task_id, END) for wait in waits.values()]
         sure = [wait for task, wait in waits.items() if task not in avoidable]
         yield Waiter(dag.dag_id, _schedule(file, dag), list(ids.values()), pairs, sure)
-
-
-def _may_skip_others(task: Task) -> bool:
-    return is_branch(task) or task.is_a("ShortCircuitOperator")
 
 
 def _given(task: Task, name: str) -> Value | None:

@@ -43,6 +43,7 @@ from daglint.model.effects import Body, Call, Raise
 from daglint.model.queries import sketch
 from daglint.model.values import Text
 from daglint_rules.dependencies import _tasks as tasks
+from daglint_rules.dependencies._branches import may_skip_others
 from daglint_rules.dependencies._graph import search
 
 RULE = Rule("warning", roles=("dag",))
@@ -66,7 +67,7 @@ def check(file: File) -> Iterator[Finding]:
         if not lasts or any(tasks.trigger_rule(task) not in _TOLERANT for task in lasts):
             continue
         earlier = (task for task in tasks.ancestors(lasts) if task not in reached)
-        hidden = [task for task in earlier if not tasks.does_nothing(task)]
+        hidden = [task for task in earlier if _does_work(task)]
         if not hidden or any(map(_may_fail_the_run, lasts)):
             continue
         first, *others = lasts
@@ -83,6 +84,10 @@ def check(file: File) -> Iterator[Finding]:
             ],
             dags=[dag],
         )
+
+
+def _does_work(task: Task) -> bool:
+    return not may_skip_others(task) and not tasks.does_nothing(task)
 
 
 def _is_marker(task: Task) -> bool:

@@ -65,7 +65,7 @@ def check(file: File) -> Iterator[Finding | Veto]:
                 for value in (option for each in outcome.ids for option in options(each)):
                     key = (_place(branch, outcome, value), text_of(value))
                     wrong = _judge(file, branch, value, ids, key[0]) if dag in complete else None
-                    if wrong is None:
+                    if wrong is None or _may_be_unreachable(branch, outcome, value):
                         taken.add(key)
                     else:
                         found.setdefault(key, wrong)
@@ -80,6 +80,14 @@ def _place(branch: Task, outcome: Outcome, value: Value) -> Site:
     functions = (Site(at.file, at.file.parent(at.node) or at.node) for at in bodies)
     is_own = any(tasks.is_within(value.site, outer) for outer in functions)
     return value.site if is_own else outcome.site
+
+
+def _may_be_unreachable(branch: Task, outcome: Outcome, value: Value) -> bool:
+    """A variable's initial value or fallback is suspect only if it resembles a real id."""
+    is_sole = not outcome.is_alternative and value in outcome.ids
+    if is_sole or tasks.is_within(value.site, outcome.site):
+        return False
+    return tasks.suggestion(text_of(value) or "", map(tasks.name_of, branch.downstream)) is None
 
 
 def _judge(

@@ -48,12 +48,16 @@ CASES = {
             branch("'a' if params['x'] else 'bb'"),
             branch("['a', 'x']"),
             branch("'c'"),
+            "@task.branch\ndef pick(x):\n    way = 'a'\n    if x: way = 'g.b'\n"
+            "    return way\npick(c.output) >> [a, b]",
             branch("a"),
             "BranchPythonOperator(task_id='p', python_callable=lambda: 'x') >> [a, b]",
         ],
         [
             branch(EITHER),
             branch("None"),
+            "@task.branch\ndef pick(x):\n    way = 'unset'\n    if x: way = 'a'\n"
+            "    if not x: way = 'b'\n    return way\npick(c.output) >> [a, b]",
             branch("params['x']"),
             branch("'c'", "pick() >> a >> c"),
             branch("'g'", "with TaskGroup('g') as g: op('x')\npick() >> [g, a]"),
