@@ -12,38 +12,15 @@ from daglint.model.effects import Binding, Call, Composition, Lookup
 from daglint.model.place import Location, Site, Span
 from daglint.model.queries import options, text_of
 from daglint.model.run import Run
-from daglint.model.values import Arguments, Const, Sequence, Text, Unknown, Value
+from daglint.model.values import Arguments, Sequence, Text, Unknown, Value
 from daglint.source import SourceFile
 from daglint_rules.hardcoded._embedded import embedded_secrets, may_hold_secret
-from daglint_rules.hardcoded._names import is_secret, secret_kind, words
+from daglint_rules.hardcoded._names import LOGIN_PAIRS, POSITIONS, is_secret, secret_kind, words
 from daglint_rules.hardcoded._strings import Spelling, Stretch, texts_of
 from daglint_rules.hardcoded._written import DEFAULTING, Written
 
-# Installed functions that take a secret by position: where, and what they call it.
-_POSITIONS = {
-    "login": (1, "password"),
-    "HTTPBasicAuth": (1, "password"),
-    "HTTPDigestAuth": (1, "password"),
-    "HttpNtlmAuth": (1, "password"),
-    "BasicAuth": (1, "password"),
-    "basic_auth": (1, "password"),
-    "PlainCredentials": (1, "password"),
-    "PlainTextAuthProvider": (1, "password"),
-    "simple_bind_s": (1, "password"),
-    "set_password": (0, "password"),
-    "FTP": (2, "password"),
-    "FTP_TLS": (2, "password"),
-    "Minio": (2, "secret_key"),
-    "ClientSecretCredential": (2, "client_secret"),
-    "AzureKeyCredential": (0, "api_key"),
-    "Fernet": (0, "fernet_key"),
-    "Github": (0, "token"),
-    "WebClient": (0, "token"),
-    "Bot": (0, "token"),
-    "TeleBot": (0, "token"),
-}
 _PASSING_ON = frozenset({"encode", "quote", "quote_plus", "SecretStr", "b64decode", "decode"})
-_LOGIN_PAIRS = frozenset({"auth", "http_auth", "basic_auth", "credentials"})
+_WORD_OR_STRING = re.compile(r"""(["'])(?P<string>(?:(?!\1)[^\r\n])*)\1?|(?P<word>\w+)""")
 
 
 class Credential(NamedTuple):
@@ -57,7 +34,8 @@ class Credential(NamedTuple):
 
 def credentials(run: Run, document: SourceFile) -> Iterator[Credential]:
     """Those of the file, and those of other files that its code shows to be secrets."""
-    if may_hold_secret(document.text.lower()):
+    source = document.text
+    if may_hold_secret(source.lower()) or any(f"{name}(" in source for name in POSITIONS):
         written = Written(document)
         for text in written.strings:
             yield from _embedded(text, prose=text.site.node in written.prose)
@@ -116,6 +94,20 @@ def in_text(document: SourceFile, span: Span) -> Iterator[Credential]:
         yield Credential(what, name, document.locate(Span(span.start + start, span.start + end)))
 
 
+def suspects(document: SourceFile) -> Iterator[Location]:
+    """In a file that has no tree, each string that closely follows a word for a secret.
+
+    That is too little to report, but a syntax error's snippet must not show one.
+    """
+    reach = -1
+    for match in _WORD_OR_STRING.finditer(document.text):
+        text = match["string"] or match["word"] or ""
+        if match["string"] and match.start() <= reach and is_secret("password", text):
+            yield document.locate(Span(*match.span("string")))
+        elif secret_kind(text) or text in POSITIONS:
+            reach = match.end() + 60
+
+
 def _spellings(value: Value) -> Iterator[Text]:
     """The strings that a value may be, a lookup's default among them."""
     pending = list(options(value))
@@ -125,8 +117,6 @@ def _spellings(value: Value) -> Iterator[Text]:
                 pending += options(default_of(current.arguments))
             elif current.member in _PASSING_ON:
                 pending += options(current.arguments.get("", 0) or current.receiver)
-        elif isinstance(current, Const) and type(current.value) is int:
-            continue
         else:
             yield from texts_of(current)
 
@@ -154,13 +144,13 @@ def _arguments(callee: str, arguments: Arguments, site: Site) -> Iterator[tuple[
         at = arguments.sites.get(name, site)
         yield name, value, at
         if isinstance(value, Sequence):
-            if name in _LOGIN_PAIRS and len(value.items) == 2:
+            if name in LOGIN_PAIRS and len(value.items) == 2:
                 yield "password", value.items[1], at
             yield from _options(value, at)
     given = arguments.positional
     if given and isinstance(given[0], Sequence):
         yield from _options(given[0], site)
-    position, name = _POSITIONS.get(callee, (len(given), ""))
+    position, name = POSITIONS.get(callee, (len(given), ""))
     if position < len(given):
         yield name, given[position], site
     elif callee in (*DEFAULTING, "option", "config", "EnvVar", "V1EnvVar", "add_header"):

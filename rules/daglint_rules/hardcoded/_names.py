@@ -12,6 +12,31 @@ Kind = Literal["password", "key", "token", "secret"]
 HINTS = ("pass", "pw", "psw", "secret", "token", "key", "auth", "cred", "senha", "bearer")
 """Every name that means a secret holds one of these."""
 
+# Installed functions that take a secret by position: where, and what they call it.
+POSITIONS = {
+    "login": (1, "password"),
+    "HTTPBasicAuth": (1, "password"),
+    "HTTPDigestAuth": (1, "password"),
+    "HttpNtlmAuth": (1, "password"),
+    "BasicAuth": (1, "password"),
+    "basic_auth": (1, "password"),
+    "PlainCredentials": (1, "password"),
+    "PlainTextAuthProvider": (1, "password"),
+    "simple_bind_s": (1, "password"),
+    "set_password": (0, "password"),
+    "FTP": (2, "password"),
+    "FTP_TLS": (2, "password"),
+    "Minio": (2, "secret_key"),
+    "ClientSecretCredential": (2, "client_secret"),
+    "AzureKeyCredential": (0, "api_key"),
+    "Fernet": (0, "fernet_key"),
+    "Github": (0, "token"),
+    "WebClient": (0, "token"),
+    "Bot": (0, "token"),
+    "TeleBot": (0, "token"),
+}
+LOGIN_PAIRS = frozenset({"auth", "http_auth", "basic_auth", "credentials"})
+
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "pwd", "pswd", "senha")
 _KEY_OWNERS = "api secret access private app auth client consumer master account signing fernet"
@@ -106,6 +131,8 @@ def is_secret(kind: Kind, value: str) -> bool:
     value = value.strip()
     if not 3 <= len(value) <= 4096 or is_placeholder(value) or _REFERENCE.match(value):
         return False
+    if value.isalpha() and not value.isascii():
+        return False  # a translated label
     if " " in value or "\n" in value:
         return kind == "password" and _is_spaced_password(value)
     if _is_name(value):

@@ -13,6 +13,7 @@ from daglint.model.place import Document, Site
 from daglint.model.values import Text, Unknown, Value
 from daglint.source.strings import string_value, text_value
 from daglint.source.walk import descendants
+from daglint_rules.hardcoded._names import LOGIN_PAIRS, POSITIONS
 
 DEFAULTING = frozenset({"get", "getenv", "setdefault", "pop", "putenv", "set"})
 """Functions whose first argument names what a later one holds."""
@@ -42,6 +43,8 @@ class Written:
                     pending += (current.body, current.orelse)
                 case cst.BooleanOperation():
                     pending += (current.left, current.right)
+                case cst.Call(args=[_, default]) if _name(current.func) in DEFAULTING:
+                    pending.append(default.value)
                 case _ if type(current) in _STRINGS:
                     yield self._text(current)
 
@@ -49,6 +52,12 @@ class Written:
         match node:
             case cst.Arg(keyword=cst.Name(value=name)):
                 self.named.append((name, node.value))
+                if name in LOGIN_PAIRS and isinstance(node.value, cst.Tuple):
+                    self.named += (("password", each.value) for each in node.value.elements[1:2])
+            case cst.Call() if _name(node.func) in POSITIONS:
+                position, name = POSITIONS[_name(node.func)]
+                given = node.args[position : position + 1]
+                self.named += ((name, each.value) for each in given if not each.keyword)
             case cst.Call(args=[key, *rest]) if rest and _name(node.func) in DEFAULTING:
                 if isinstance(key.value, cst.SimpleString):
                     for argument in rest:
@@ -86,8 +95,10 @@ class Written:
             return Text(site, None, (*parts, self._text(node)))
         for content in node.parts:
             at = Site(self._document, content)
-            is_text = isinstance(content, cst.FormattedStringText)
-            parts.append(Text(at, text_value(content, node)) if is_text else Unknown(at))
+            if isinstance(content, cst.FormattedStringText):
+                parts.append(Text(at, text_value(content, node)))
+            else:
+                parts.append(Unknown(at))
         return Text(site, None, tuple(parts))
 
 

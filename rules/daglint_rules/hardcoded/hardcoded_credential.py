@@ -56,7 +56,7 @@ from daglint.model.place import Location, Span
 from daglint.project import UsageError
 from daglint.project.declared import declared_for
 from daglint_rules.hardcoded._credential_fix import CredentialFixer
-from daglint_rules.hardcoded._credentials import Credential, credentials, in_text
+from daglint_rules.hardcoded._credentials import Credential, credentials, in_text, suspects
 from daglint_rules.hardcoded._sources import declared_secrets
 
 RULE = Rule("error", secrets=True, unparsed=True, roles=("dag", "plugin", "helper", "skipped"))
@@ -70,6 +70,7 @@ def check(file: File) -> Iterator[Finding | Secret]:
     document = file.document
     found: Iterable[Credential]
     if document.error:
+        yield from map(Secret, suspects(document))
         found = in_text(document, Span(0, len(document.text)))
     else:
         found = credentials(file.run, document)
