@@ -111,9 +111,10 @@ def _name(file: File, template: Template, reference: Reference) -> Iterator[Find
 
 
 def _filters(file: File, template: Template) -> Iterator[Finding]:
-    from jinja2.defaults import DEFAULT_FILTERS, DEFAULT_TESTS
+    from jinja2.filters import FILTERS
+    from jinja2.tests import TESTS
 
-    known = {"filter": {*DEFAULT_FILTERS, *file.catalog.filters}, "test": {*DEFAULT_TESTS}}
+    known = {"filter": {*FILTERS, *file.catalog.filters}, "test": {*TESTS}}
     for kind, name, span, guarded in template.outline.applied:
         if guarded or name in known[kind]:
             continue

@@ -75,7 +75,7 @@ def check(file: File) -> Iterator[Finding]:
             for name, place in found:
                 yield finding(
                     place,
-                    f"`{name}` is not a template field of `{task.operator}`",
+                    f"`{name}`, which gets this, is not a template field of `{task.operator}`",
                     cost=_COST,
                     help="Write the Jinja in the template that uses the parameter."
                     if name == "params"
@@ -83,7 +83,8 @@ def check(file: File) -> Iterator[Finding]:
                     related=[related(task.site, "the task that is given it")],
                     dags=[task.dag],
                 )
-        if task.decorator != "bash":
+        # Airflow does render the strings in a result that `expand_kwargs` is given.
+        if task.decorator != "bash" and not any(each.mapped for each in task.downstream):
             bodies.update(dict.fromkeys(task.bodies, task))
     for body, task in bodies.items():
         places = list(_jinja_in(_consumed(body), rendered, file))
@@ -134,8 +135,8 @@ def _jinja_in(values: Iterable[Value], rendered: set[Site], file: File) -> Itera
 
 def _may_render(task: Task) -> bool:
     """Whether the project's own code may render the task's strings."""
-    code = [*own_classes(task), *task.bodies, *(task.dag.callbacks if task.dag else ())]
-    sites = [each.site for each in code]
+    sites = [cls.site for cls in own_classes(task)]
+    sites += [body.site for body in (*task.bodies, *(task.dag.callbacks if task.dag else ()))]
     sites += [call.site for body in task.bodies for call in body.of(Call)]
     files = {site.file for site in sites}
     return any(sign in each.text for each in files for sign in _SIGNS_OF_RENDERING)

@@ -72,3 +72,19 @@ with DAG("d", schedule=[Asset("a")]):
     assert {name: task.error.type for name, task in tasks.items()} == dict.fromkeys(
         DATE_NAMES, "UndefinedError"
     )
+
+
+def test_expand_kwargs_renders_a_result(airflow):
+    source = """
+from airflow import DAG
+from airflow.decorators import task
+from airflow.operators.bash import BashOperator
+
+@task
+def rows():
+    return [{"bash_command": "echo '{{ ds }}'"}]
+
+with DAG("d", schedule=None):
+    BashOperator.partial(task_id="show").expand_kwargs(rows())
+"""
+    assert airflow.run(source).tasks["show[0]"].xcoms["return_value"] == "2025-06-15"

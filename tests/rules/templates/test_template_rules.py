@@ -160,7 +160,12 @@ def test_operators_and_tasks_of_the_project():
         def shell():
             return "echo {{ ds }} {{ sd }}"  # expect: undefined-template-name
 
+        @task
+        def rows():
+            return [{"bash_command": "echo {{ ds }}"}]
+
         show("{{ ds }}") >> shell()
+        BashOperator.partial(task_id="f").expand_kwargs(rows())
     """
     check("templates", source(body))
 
