@@ -61,7 +61,7 @@ _QUERIES = {
 }
 _QUERY = re.compile(r"airflow\.models\.[\w.]*?\b([A-Z]\w+)(?:\(\))?\.(\w+)\(\)")
 # Airflow 2 put database rows in the context. Their stand-ins in Airflow 3 lack these methods.
-_THROUGH_CONTEXT = {
+THROUGH_CONTEXT = {
     "<context>.dag_run": _QUERIES["DagRun"],
     "<context>.ti": "current_state refresh_from_db set_state get_dagrun",
     "<context>.dag": "get_dagrun get_last_dagrun get_task_instances get_active_runs create_dagrun",
@@ -93,7 +93,7 @@ def _access(call: Unknown) -> Unknown | None:
     name = call.name
     if name.startswith("<context>"):
         owner = name.rpartition(".")[0]
-        return call if call.member in _THROUGH_CONTEXT.get(owner, "").split() else None
+        return call if call.member in THROUGH_CONTEXT.get(owner, "").split() else None
     if opened := _SESSION.match(name):
         while call.name != opened[0] and isinstance(call.base, Unknown):
             call = call.base

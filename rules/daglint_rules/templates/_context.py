@@ -18,6 +18,12 @@ DATE_NAMES = frozenset(
     {"ds", "ds_nodash", "ts", "ts_nodash", "ts_nodash_with_tz", "logical_date"}
     | {"data_interval_start", "data_interval_end"}
 )
+REMOVED_ATTRIBUTES: dict[tuple[object, ...], str] = {
+    ("dag_run", "execution_date"): "logical_date",
+    ("dag_run", "external_trigger"): "dag_run.run_type == 'manual'",
+    ("ti", "execution_date"): "logical_date",
+    ("task_instance", "execution_date"): "logical_date",
+}
 _AIRFLOW_1_NAMES = frozenset({"END_DATE", "end_date", "latest_date", "tables"})
 _SUCCESSORS = {
     "execution_date": "logical_date",

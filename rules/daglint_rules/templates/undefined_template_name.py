@@ -56,7 +56,7 @@ from daglint_rules.templates._shared import is_sure, rendered_at, renders_its_ow
 if TYPE_CHECKING:
     from daglint.evaluate.templates import Rendering, Template
 
-RULE = Rule("error")
+RULE = Rule("error", yields_to=("mangled-template",))
 
 
 def check(file: File) -> Iterator[Finding | Note]:
@@ -81,6 +81,12 @@ def _name(file: File, template: Template, reference: Reference) -> Iterator[Find
         message, advice = f"`{name}` was removed in Airflow 3", _context.advice(name, file)
     elif not _context.in_context(name, file):
         message, advice = f"`{name}` is not defined in templates", _context.advice(name, file)
+    elif file.version.major == 3 and reference.path[:2] in _context.REMOVED_ATTRIBUTES:
+        span, message = (
+            reference.through(1),
+            f"`{name}.{reference.path[1]}` was removed in Airflow 3",
+        )
+        advice = f"Write `{_context.REMOVED_ATTRIBUTES[reference.path[:2]]}`."
     elif depth := _macros.wrong_depth(reference, file):
         span, path = reference.through(depth), list(map(str, reference.path[: depth + 1]))
         message = f"`{'.'.join(path)}` does not exist"

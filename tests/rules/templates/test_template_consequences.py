@@ -4,6 +4,8 @@ import pytest
 
 from daglint.lint.manual import examples
 from daglint.lint.registry import load_registry
+from daglint_rules.migration.database_access_in_task import THROUGH_CONTEXT
+from daglint_rules.templates._context import DATE_NAMES, REMOVED_ATTRIBUTES
 
 
 def examples_of(rule, airflow):
@@ -59,8 +61,6 @@ def test_catchup_differs_by_version(airflow):
 
 
 def test_a_run_without_a_logical_date_has_no_dates(airflow3):
-    from daglint_rules.templates._context import DATE_NAMES
-
     source = f"""
 from airflow.sdk import DAG, Asset
 from airflow.providers.standard.operators.bash import BashOperator
@@ -88,3 +88,29 @@ with DAG("d", schedule=None):
     BashOperator.partial(task_id="show").expand_kwargs(rows())
 """
     assert airflow.run(source).tasks["show[0]"].xcoms["return_value"] == "2025-06-15"
+
+
+def test_attributes_that_only_airflow_2_has(airflow):
+    source = f"""
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+with DAG("d", schedule=None):
+    for path in {list(map(".".join, REMOVED_ATTRIBUTES))}:
+        BashOperator(task_id=path, bash_command="echo {{{{ %s }}}}" % path)
+"""
+    errors = {task.error and task.error.type for task in airflow.render(source).dag.tasks.values()}
+    assert errors == {"UndefinedError" if airflow.major == 3 else None}
+
+
+def test_the_context_has_no_database_rows(airflow3):
+    code = """
+from airflow.sdk import DAG
+from airflow.sdk.api.datamodels._generated import DagRun
+from airflow.sdk.execution_time.task_runner import RuntimeTaskInstance
+for name, cls in ("dag", DAG), ("dag_run", DagRun), ("ti", RuntimeTaskInstance):
+    print(*(f"<context>.{name}.{member}" for member in dir(cls)))
+"""
+    members = set(airflow3.python(code).split())
+    assert "<context>.ti.xcom_pull" in members
+    for owner, methods in THROUGH_CONTEXT.items():
+        assert members.isdisjoint(f"{owner}.{method}" for method in methods.split())

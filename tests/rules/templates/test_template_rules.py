@@ -104,6 +104,8 @@ def test_look_alikes(command, arguments):
     [
         ("'{{ next_ds }}'", "", "3", ["next_ds"]),
         ("'{{ next_ds }}'", "", None, []),
+        ("'{{ dag_run.execution_date.day }}'", "", "3", ["dag_run.execution_date"]),
+        ("'{{ dag_run.execution_date.day }}'", "", "2", []),
         ("'{{ next_ds }}'", "user_defined_macros={'next_ds': 1}", "3", []),
         ("'{{ logical_date | default(execution_date) }}'", "", "3", []),
         ("'{{ ds }}'", "schedule=[Dataset('a')]", "3", ["ds"]),
