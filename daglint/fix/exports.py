@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import libcst as cst
 
@@ -33,7 +34,7 @@ def takers(
         if file is owner or not (stem in file.text or owner.path.endswith("/__init__.py")):
             continue
         names = names_of(file)
-        for statement in names.imports:
+        for statement in _imports_near(file, stem):
             module = dotted(statement.module) if isinstance(statement, cst.ImportFrom) else None
             from_owner = module is not None and module.rpartition(".")[2] in (stem, "")
             if from_owner and isinstance(statement.names, cst.ImportStar):
@@ -48,6 +49,18 @@ def takers(
         for attribute in attributes_named(file, name):
             if _is_imported(file, attribute):
                 yield file, attribute
+
+
+@lru_cache(maxsize=128)
+def _imports_near(file: SourceFile, stem: str) -> list[cst.Import | cst.ImportFrom]:
+    """The statements that may import the module `stem`, or from it."""
+
+    def is_near(statement: cst.Import | cst.ImportFrom) -> bool:
+        paths: list[cst.CSTNode | None] = [alias.name for alias in aliases_of(statement)]
+        paths += [statement.module] if isinstance(statement, cst.ImportFrom) else []
+        return any(dotted(path).rpartition(".")[2] in (stem, "") for path in paths)
+
+    return list(filter(is_near, names_of(file).imports))
 
 
 def _require_plain_use(file: SourceFile, symbol: Symbol, spelling: str) -> None:

@@ -37,6 +37,7 @@ class Names:
         self.strings: list[cst.SimpleString] = []
         self._annotations: list[cst.Annotation] = []
         self._spelt: defaultdict[str, list[cst.Name]] = defaultdict(list)
+        self._scopes: dict[cst.CSTNode, cst.CSTNode] = {}
         self._symbols: dict[str, dict[cst.CSTNode, Symbol]] = {}
         for node in descendants(file.tree):
             if type(node) is cst.Name:
@@ -97,6 +98,11 @@ class Names:
         return frozenset(word for text in texts for word in re.findall(r"\w+", text))
 
     def scope_of(self, node: cst.CSTNode) -> cst.CSTNode:
+        if node not in self._scopes:
+            self._scopes[node] = self._find_scope(node)
+        return self._scopes[node]
+
+    def _find_scope(self, node: cst.CSTNode) -> cst.CSTNode:
         is_parameter = isinstance(owner := self.file.parent(node), cst.Param) and owner.name is node
         child, in_first_iterable = node, False
         for parent in ancestors(self.file, node):

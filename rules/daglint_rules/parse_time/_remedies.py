@@ -94,6 +94,8 @@ class Remedies:
         return {site.node for each in lookups for site in (each.site, place_of(each))}
 
     def _offer_move(self, case: Case) -> None:
+        if any(not terms.pending for _, terms in case.offers):
+            return  # no function that runs later uses the value
         if any(each.action != "get" or each.context.handled for each in case.lookups):
             return
         with suppress(ObstacleError):
