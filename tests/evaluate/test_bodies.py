@@ -160,3 +160,11 @@ def test_a_helper_that_may_return_before_it_raises_does_not_end_the_task():
             work(EmptyOperator(task_id="e").output)
     """)
     assert reads(run) == {"later": "run"}
+
+
+def test_a_keyword_that_the_task_is_given_is_surely_in_its_kwargs():
+    run = with_prelude("""
+        with DAG("d"):
+            PythonOperator(task_id="t", python_callable=lambda **kw: "a" in kw, op_kwargs={"a": 1})
+    """)
+    assert possible(returned(run.tasks[0])[0]) == [True]

@@ -202,6 +202,7 @@ def path_method(
 def _extend_search_path(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Value:
     for value in arguments.positional[-1:]:
         for each in value.items if isinstance(value, Sequence) else options(value):
+            m.note_binding("parameter", "directory", each, site)
             path = spelling(each) or _under_airflow_home(m, each)
             folder = path and m.workspace.local_path(path, m.frame.file.path)
             if folder:

@@ -7,7 +7,7 @@ from typing import Any
 
 import libcst as cst
 
-from daglint.evaluate.machine import EXPRESSIONS, Machine, registers
+from daglint.evaluate.machine import EXPRESSIONS, Loop, Machine, registers
 from daglint.evaluate.python import assignment, containers, expressions, iteration
 from daglint.model.context import Choice
 from daglint.model.objects import Scope
@@ -75,7 +75,19 @@ def _comprehend(m: Machine, clause: cst.CompFor, emit: Callable[[], None]) -> No
 def _run_clause(m: Machine, clause: cst.CompFor, emit: Callable[[], None]) -> None:
     site = m.site(clause.iter)
     source = iteration.passes(m, m.eval(clause.iter), site)
-    outer = m.context
+    loop = Loop(m.frame.scope, assignment.assigned_names(clause.target))
+    loop.scope.looped |= loop.assigned
+    m.loops.append(loop)
+    try:
+        _run_passes(m, clause, source, emit)
+    finally:
+        m.loops.pop()
+
+
+def _run_passes(
+    m: Machine, clause: cst.CompFor, source: Sequence, emit: Callable[[], None]
+) -> None:
+    outer, site = m.context, m.site(clause.iter)
     for item in source.items:
         m.spend(1)
         m.context = outer

@@ -156,7 +156,10 @@ def contains(container: Value, item: Value) -> Verdict:
                 return needle in container.text
             return any(needle in (text_of(part) or "") for part in container.parts) or None
         case Mapping() if is_determined(item):
-            return None if container.open else key_of(unwrap_enum(item)) in container.entries
+            held = container.get(key_of(unwrap_enum(item)))
+            # An entry that may be absent has an unknown value among its alternatives.
+            is_sure = held is not None and not isinstance(held, Either | Unknown)
+            return None if container.open and not is_sure else held is not None
         case Mapping():
             return None if container.open or container.entries else False
         case Sequence(open=False) if len(container.items) < _MOST_PAIRS:

@@ -33,6 +33,7 @@ from dataclasses import replace
 
 from daglint.lint.api import File, Finding, Project, Rule, finding
 from daglint.model.effects import Gap
+from daglint.model.place import Span
 
 RULE = Rule("warning", unparsed=True, ruff=("ruff-crash",))
 
@@ -51,6 +52,13 @@ def check(file: File) -> Iterator[Finding]:
             stopped.add((gap.context.trace, gap.reason))
             route = file.route(gap.context, gap.site, "the analysis stopped here")
             yield finding(gap.site, f"the analysis stopped: {gap.reason}", related=route, key=_OWN)
+    from daglint.evaluate.templates import templates_of
+
+    for template in templates_of(file.run, file.workspace).templates:
+        if template.outline.limit:
+            yield finding(
+                template.locate(Span(0, 1)), "this template is too large to check", key=_OWN
+            )
 
 
 def check_project(project: Project) -> Iterator[Finding]:
