@@ -64,7 +64,8 @@ RULE = Rule("error")
 def check(file: File) -> Iterator[Finding]:
     for named in templates(file).file_names:
         if named.path is None and is_sure(named.rendering) and _is_missing(named, file):
-            suffix = named.name.rpartition(".")[2]
+            suffixes = named.rendering.task.template_ext or ()
+            suffix = next(filter(named.name.endswith, suffixes), "")
             shown = named.name.split()[-1].replace(HOLE, "…") if named.name.strip() else ""
             is_command = len(named.name.split()) > 1 and named.include is None
             yield finding(

@@ -75,7 +75,7 @@ def check(file: File) -> Iterator[Finding]:
             for name, place in found:
                 yield finding(
                     place,
-                    f"`{name}`, which gets this, is not a template field of `{task.operator}`",
+                    f"this Jinja ends up in `{name}`, which `{task.operator}` does not render",
                     cost=_COST,
                     help="Write the Jinja in the template that uses the parameter."
                     if name == "params"
