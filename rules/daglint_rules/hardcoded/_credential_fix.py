@@ -76,7 +76,8 @@ class CredentialFixer:
         self, file: SourceFile, store: _Store, at: cst.CSTNode, quote: str
     ) -> tuple[str, tuple[Edit, ...]] | None:
         catalog = self._file.catalog
-        path, also = catalog.import_for("Variable"), _VARIABLES
+        module = catalog.import_for("Variable")
+        path, also = module and f"{module}.Variable", _VARIABLES
         if store.is_connection:
             path, also = _HOOKS[0] if catalog.exists(_HOOKS[0]) else _HOOKS[1], _HOOKS
         found = imports.import_name(file, path, at, also=also) if path else None

@@ -109,8 +109,10 @@ def _report(site: Site, secrets: Iterator[Fetched], way: str, file: File) -> Ite
     if secret is None or (way == "log" and _is_masked_by_hand(secret, file)):
         return
     outcome, cost, help = _OUTCOMES[way]
-    source = related(secret.value.site, "it is fetched here")
-    yield finding(site, f"{secret.what} {outcome}", cost=cost, help=help, related=[source])
+    other = related(secret.value.site, "it is fetched here")
+    if way == "argument":  # the read is what must change, however many tasks are given it
+        site, other = secret.value.site, related(site, "a task is given it here", harm=True)
+    yield finding(site, f"{secret.what} {outcome}", cost=cost, help=help, related=[other])
 
 
 def _is_masked_by_hand(secret: Fetched, file: File) -> bool:
