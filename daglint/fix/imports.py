@@ -10,6 +10,7 @@ import libcst as cst
 
 from daglint.fix import layout
 from daglint.fix.names import Symbol, dotted, names_of
+from daglint.fix.splice import splice
 from daglint.model.finding import Edit
 from daglint.model.place import Span
 from daglint.source import SourceFile
@@ -155,7 +156,13 @@ def remove_aliases(file: SourceFile, aliases: Iterable[cst.ImportAlias]) -> list
             edits += [_remove_alias(file, listed, index, kept[-1]) for index in gone]
         elif removal := layout.remove_statement(file, statement):
             edits.append(removal)
-    return edits
+    return [] if _hides_from_airflow(file, edits) else edits
+
+
+def _hides_from_airflow(file: SourceFile, edits: list[Edit]) -> bool:
+    """Airflow's safe mode skips a file that no longer holds the word `airflow`."""
+    before, after = file.text.lower(), splice(file.text, edits).lower()
+    return "dag" in before and "airflow" in before and "airflow" not in after
 
 
 def _remove_alias(

@@ -258,3 +258,11 @@ def test_a_name_that_is_used_again_for_something_else():
     assert not Fixed(dag_file(2, above, ECHO)).findings
     looped = f"v = ''\nfor n in os.environ:\n    print(v)\n    v = {GET}"
     assert Fixed(dag_file(2, looped, ECHO)).findings
+
+
+def test_the_import_that_makes_airflow_load_the_file_stays():
+    head = "from airflow.models import Variable\nfrom lib import DAG, show\n\nwith DAG('d'):\n"
+    fixed = Fixed(
+        {"dags/example.py": f"{head}    show({GET})\n", "dags/lib.py": dag_file(2, "", "pass")}
+    )
+    assert fixed.text == head + "    show('{{ var.value.plain }}')\n"
