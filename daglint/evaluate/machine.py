@@ -108,6 +108,7 @@ _TRACE_STATE = (
     *("frame", "frames", "loops", "context", "steps"),
     *("loading", "watching", "sweeping", "doubts", "writes", "idle_calls"),
 )
+_ACCESSORS = ("<context>.var", "<context>.conn")
 _DATA = frozenset({Text, Unknown, Either, SequenceValue, Mapping, FilePath, Instance, Partial})
 
 
@@ -182,10 +183,19 @@ class Machine:
     def record(self, effect: Effect) -> None:
         self.context.trace.effects[type(effect)].append(effect)
 
-    def use(self, value: Value, how: How, site: Site, detail: str = "") -> None:
+    def use(
+        self, value: Value, how: How, site: Site, detail: str = "", key: Value | None = None
+    ) -> None:
         kind = type(value)
-        if kind is XComArg or (self.watching and kind in _DATA):
-            self.record(Use(site, self.context, value, how, detail))
+        if (
+            kind is XComArg
+            or (self.watching and kind in _DATA)
+            or (
+                type(value) is Unknown
+                and ("Variable.get()" in value.name or value.name.startswith(_ACCESSORS))
+            )
+        ):
+            self.record(Use(site, self.context, value, how, detail, key))
 
     def note_binding(self, kind: Any, name: str, value: Value, site: Site) -> None:
         if type(value) is Text or type(value) is FilePath or self.watching:

@@ -64,6 +64,8 @@ class Rule:
     yields_to: tuple[str, ...] = ()  # rules whose finding on the same code replaces this one's
     ruff: tuple[str, ...] = ()  # ruff's codes, whose diagnostics become this rule's findings
     name: str = ""  # where the module's name will not do
+    # The names of rules that a settings file declares. Its findings each set `rule` to one.
+    declares: Callable[[Settings], Iterable[str]] | None = None
 
 
 @dataclass(frozen=True, slots=True)

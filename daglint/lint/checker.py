@@ -101,7 +101,7 @@ class Checker:
             file = self._file(run, document)
             selected = set(job.rules.split())
             for rule in self._rules.values():
-                wanted = rule.name in selected
+                wanted = rule.name in selected or rule.declared.declares is not None
                 if (wanted or rule.declared.secrets) and (evaluated or rule.declared.unparsed):
                     with _reporting(harvest, document, rule.name):
                         _apply(rule, file, harvest, wanted)

@@ -10,12 +10,13 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from daglint.model.finding import Edit, Fix
 from daglint.model.place import Location
 from daglint.model.summary import KeyUse
-from daglint.project import Workspace
+from daglint.project import UsageError, Workspace
 
 T = TypeVar("T")
 
@@ -88,6 +89,20 @@ def masker_for(
     return Masker(secrets, read, known)
 
 
+def declared_values(workspace: Workspace, checked: Iterable[str]) -> dict[str, list[Location]]:
+    """Where the values of `variable-sources` are, by file. None is shown, secret or not."""
+    from daglint.project.declared import declared_for
+
+    places: dict[str, list[Location]] = defaultdict(list)
+    samples = {workspace.settings_for(path).path: path for path in (workspace.root, *checked)}
+    for sample in samples.values():
+        with suppress(UsageError):  # reported by whatever needs the sources
+            for declaration in declared_for(workspace, sample).declarations:
+                if declaration.value_location:
+                    places[declaration.value_location.path].append(declaration.value_location)
+    return places
+
+
 def _values_at(places: list[Location], text: str) -> set[str]:
     lines = split_lines(text)
     written = (lines[i][start:end] for at in places for i, start, end in _stretches(lines, at))
@@ -126,14 +141,17 @@ class Masker:
             return False
         return self.mask(data) is not data
 
-    def lines(self, path: str) -> list[str]:
-        """A file's lines, with a `*` for each secret character so that columns still hold."""
+    def lines(self, path: str, also: Iterable[Location] = ()) -> list[str]:
+        """A file's lines, with a `*` for each secret character so that columns still hold.
+
+        What lies at `also` is masked in this file alone.
+        """
         text = self._read(path)
         if text is None:
             return []
         original = split_lines(text)
         lines = split_lines(self._replace(text, lambda length: "*" * length))
-        for place in self._places.get(path, ()):
+        for place in (*self._places.get(path, ()), *also):
             for index, start, end in _stretches(original, place):
                 line = lines[index]
                 lines[index] = line[:start] + "*" * len(line[start:end]) + line[max(start, end) :]

@@ -58,9 +58,14 @@ class KnownRule:
         return {name.replace("_", "-"): value for name, value in defaults.items()}
 
     def claim(self, finding: Finding, origins: tuple[str, ...] = ()) -> Finding:
-        return dataclasses.replace(
-            finding, rule=self.name, severity=self.severity, origins=origins or finding.origins
-        )
+        if not self.declared.declares:
+            finding = dataclasses.replace(finding, rule=self.name, severity=self.severity)
+        return dataclasses.replace(finding, origins=origins or finding.origins)
+
+    def member(self, name: str) -> KnownRule:
+        """One of the rules that this one declares from the settings, and checks."""
+        declared = dataclasses.replace(self.declared, declares=None, options=None)
+        return KnownRule(name, self.family, self.module, self.doc, declared, None, None, None)
 
     def options(self, given: Mapping[str, object]) -> Any:
         """The rule's options, from its table in the settings."""

@@ -25,6 +25,9 @@ def selectors_for(rules: Mapping[str, KnownRule]) -> dict[str, Selector]:
             for length in range(len(name.rstrip("0123456789")), len(name)):
                 groups.setdefault((length, name[:length]), set()).add(name)
         groups[100, name] = {name}
+        if rule.declared.declares:
+            del groups[100, name]
+            groups[2, name] = {each for each in rules if rules[each].module == rule.module}
     return {name: Selector(rank, frozenset(groups[rank, name])) for rank, name in sorted(groups)}
 
 
@@ -32,20 +35,20 @@ class Selection:
     """Raises `UsageError` for an unknown name or a bad option, when it first meets one."""
 
     def __init__(self, request: Request, workspace: Workspace, registry: Registry) -> None:
-        self.rules = registry.rules
-        self.selectors = selectors_for(self.rules)
-        for error in registry.errors:  # reported already, so not to be called unknown as well
-            self.selectors.setdefault(error.rule or "", Selector(100, frozenset()))
+        self._registry = registry
+        self._learnt: set[str | None] = set()
         self._request = request
         self._workspace = workspace
         self._by_settings: dict[str | None, frozenset[str]] = {}
         self._by_path: dict[str, frozenset[str]] = {}
+        self._use(registry.rules)
         self._require_known((*(request.select or ()), *request.extend_select, *request.ignore))
 
     def chosen(self, path: str) -> frozenset[str]:
         """What the command line and the nearest settings select, before per-file ignores."""
         settings = self._workspace.settings_for(path)
         if settings.path not in self._by_settings:
+            self._learn(settings)
             self._validate(settings)
             request = self._request
             rules = frozenset(name for name, rule in self.rules.items() if rule.default)
@@ -68,6 +71,28 @@ class Selection:
         return rule in self.reported(path) and (
             not self.rules[rule].airflow3 or self._workspace.version_for(path).generations == (3,)
         )
+
+    def _use(self, rules: dict[str, KnownRule]) -> None:
+        self.rules = rules
+        self.selectors = selectors_for(rules)
+        for error in self._registry.errors:  # reported already, so not to be called unknown too
+            self.selectors.setdefault(error.rule or "", Selector(100, frozenset()))
+        self._by_settings.clear()
+        self._by_path.clear()
+
+    def _learn(self, settings: Settings) -> None:
+        """Add the rules that a settings file declares, such as its policies."""
+        if settings.path in self._learnt:
+            return
+        self._learnt.add(settings.path)
+        added = {}
+        for rule in self._registry.rules.values():
+            for name in rule.declared.declares(settings) if rule.declared.declares else ():
+                if name in selectors_for(self._registry.rules):
+                    raise settings.error(f"`{name}` is the name of a rule or a family already")
+                added[name] = rule.member(name)
+        if added.keys() - self.rules.keys():
+            self._use(self.rules | added)
 
     def _layer(
         self,
@@ -98,6 +123,10 @@ class Selection:
 
     def _require_known(self, names: Iterable[str]) -> None:
         for name in names:
+            if name not in self.selectors:  # some settings file may declare it
+                workspace = self._workspace
+                for path in (workspace.root, *workspace.entries(), *workspace.named_extras()):
+                    self._learn(workspace.settings_for(path))
             if name not in self.selectors:
                 spelt = name.upper() if name.upper() in self.selectors else name
                 raise UsageError(f"unknown rule `{name}`{did_you_mean(spelt, self.selectors)}")

@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self
 
-from daglint.lint.masking import masker_for
+from daglint.lint.masking import declared_values, masker_for
 from daglint.lint.outcome import Verdict, touched
 from daglint.lint.request import Progress, Request, Result
 from daglint.project import Inputs, Workspace, open_workspace
 from daglint.project.paths import absolute, parent
 
 if TYPE_CHECKING:
-    from daglint.lint.analysis import Analysis
+    from daglint.lint.analysis import Analysis, Overview
     from daglint.lint.cache import Cache
     from daglint.model.run import Role
 
@@ -52,8 +52,8 @@ class Session:
     It must be told of every change to a file, and be used by one thread at a time.
     """
 
-    def __init__(self, request: Request) -> None:
-        self.workspace = open_workspace(
+    def __init__(self, request: Request, workspace: Workspace | None = None) -> None:
+        self.workspace = workspace or open_workspace(
             request.paths,
             config=request.config,
             airflow_version=request.airflow_version,
@@ -100,6 +100,14 @@ class Session:
         path = absolute(path)
         with _collector_paused(self._request):
             return self._result(self._engine().check_file(path), path.__eq__)
+
+    def overview(self) -> Overview | None:
+        """What the last `check` learnt, for another session to `adopt`, on any thread."""
+        return self._engine().overview()
+
+    def adopt(self, overview: Overview) -> None:
+        """Let another session's `check` of the same project count for `check_file`."""
+        self._engine().adopt(overview)
 
     def ask(self, path: str, question: Callable[..., Any], *arguments: object) -> Any:
         """`question(file, *arguments)`, run in a worker on the `File` that a rule would get.
@@ -156,6 +164,10 @@ class Session:
     def _result(self, verdict: Verdict, is_named: Callable[[str], bool]) -> Result:
         outcome = verdict.outcome
         masker = cache(lambda: masker_for(outcome.secrets, self.workspace))
+        values = cache(lambda: declared_values(self.workspace, outcome.checked))
+
+        def lines(path: str) -> list[str]:
+            return masker().lines(path, () if path.endswith(".py") else values().get(path, ()))
 
         def dependencies() -> dict[str, Inputs]:
             try:
@@ -173,7 +185,7 @@ class Session:
             suppressed=sum(any(map(is_named, paths)) for paths in outcome.hidden),
             analysed=verdict.analysed,
             complete=verdict.complete,
-            lines=cache(lambda path: masker().lines(path)),
+            lines=cache(lines),
             is_named=is_named,
             is_selected=lambda rule, path: self._engine().selection.runs_on(rule, path),
             dependencies=dependencies,

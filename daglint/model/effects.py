@@ -130,13 +130,15 @@ How = Literal[
 class Use(Effect):
     """Python itself looks at a value, as opposed to passing it along or storing it.
 
-    Kept for task results always, and for all data values once a lookup has happened while
-    loading. `detail` is the attribute, the operator or the function's name.
+    Always kept for task results, for what comes from a Variable, and for the context's `var` and
+    `conn`; for all data values once a lookup has happened while loading. `detail` is the attribute,
+    the operator or the function's name.
     """
 
     value: Value
     how: How
     detail: str = ""
+    key: Value | None = None  # the subscript, where `how` is "index"
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -47,7 +47,7 @@ def merged(uses: Iterable[KeyUse]) -> list[KeyUse]:
             dag_ids=tuple(sorted({dag_id for use in some for dag_id in use.dag_ids})),
             count=max(use.count for use in some),
             handled=all(use.handled for use in some),
-            conditional=all(use.conditional for use in some),
+            alternative=all(use.alternative for use in some),
         )
         for some in alike.values()
     )

@@ -82,7 +82,7 @@ class KeyUse:
     lookup: Location | None = None  # where a wrapper looks the key up, if one does
     implied: bool = False  # nobody wrote the id: it is an operator's or a hook's default
     handled: bool = False  # inside a `try` that has handlers
-    conditional: bool = False  # in a branch, or one of several keys that it may be
+    alternative: bool = False  # one of several keys, depending on something unknown
     reached: bool = True  # false where no DAG file or plugin was seen to run it
 
     @property

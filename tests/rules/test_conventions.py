@@ -45,6 +45,7 @@ def test_example(rule, example, version):
     # A suppression is judged only where the rule that it names has run.
     linted = lint(example.files, "ALL" if rule.check_suppressions else rule.name, version=version)
     found = [finding for finding in linted.findings if finding.rule == rule.name]
+    found = linted.findings if rule.declared.declares else found  # each has its policy's name
     assert linted.result.named, "no file was checked"
     assert bool(found) == (example.kind == "bad"), linted.describe()
     for finding in found:

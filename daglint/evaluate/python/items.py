@@ -85,7 +85,7 @@ def get_item(m: Machine, base: Value, key: Value, site: Site) -> Value:
             found = members.get_item(m, base, key, site)
     if found is not None:
         return found
-    m.use(base, "index", site)
+    m.use(base, "index", site, key=key)
     m.doubts += 1
     return derived(site, "item", base, "", Arguments([key]))
 
@@ -156,7 +156,7 @@ def set_item(m: Machine, base: Value, key: Value, value: Value, site: Site) -> V
         case _:
             if isinstance(key, Text) and key.text is not None:
                 m.note_binding("key", key.text, value, site)
-            m.use(base, "index", site, "set")
+            m.use(base, "index", site, "set", key)
             m.writes += 1
             external.hand_away(m, [value], site, "[]")
     return value

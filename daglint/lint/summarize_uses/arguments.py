@@ -5,8 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from daglint.lint.summarize_uses.keys import OPTIONAL_CONNECTIONS, is_connection_argument, keys_of
-from daglint.lint.summarize_uses.places import place_of
+from daglint.lint.summarize_uses.keys import (
+    OPTIONAL_CONNECTIONS,
+    is_connection_argument,
+    is_passed_in,
+    keys_of,
+)
+from daglint.lint.summarize_uses.places import holds, place_of
 from daglint.model.dags import Task
 from daglint.model.place import Site
 from daglint.model.queries import members
@@ -18,7 +23,11 @@ from daglint.model.values import Text, Value
 def argument_uses(run: Run) -> Iterator[KeyUse]:
     for tasks, reached in ((run.tasks, run.role != "helper"), (run.unloaded, False)):
         for task in tasks:
-            for value, site, implied in _ids(task):
+            for value, given_at, implied in _ids(task):
+                if not reached and is_passed_in(value):
+                    continue
+                # At the literal, where the operator's own hook is also seen to get it.
+                site = value.site if holds(given_at, value.site) else given_at
                 place = site if implied else place_of(value, site, task.born.stack)
                 keys = keys_of(value)
                 for key, label in keys:
@@ -32,7 +41,7 @@ def argument_uses(run: Run) -> Iterator[KeyUse]:
                         has_default=key in OPTIONAL_CONNECTIONS,
                         lookup=None if place == site else site.location,
                         implied=implied,
-                        conditional=len(keys) > 1,
+                        alternative=len(keys) > 1,
                         reached=reached,
                     )
 

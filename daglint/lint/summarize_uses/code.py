@@ -7,15 +7,19 @@ from functools import cached_property
 from math import prod
 from typing import Any, Literal
 
+import libcst as cst
+
 from daglint.lint.summarize_uses.keys import (
     OPTIONAL_CONNECTIONS,
     default_of,
     is_connection_argument,
+    is_passed_in,
     keys_of,
 )
 from daglint.lint.summarize_uses.places import place_of
 from daglint.model.context import Context
-from daglint.model.effects import Body, Call, Effect, Lookup, Trace, Use
+from daglint.model.effects import Body, Call, ContextRead, Effect, Lookup, Trace, Use
+from daglint.model.place import Site
 from daglint.model.queries import native, text_of
 from daglint.model.run import Run
 from daglint.model.summary import KeyUse
@@ -53,11 +57,24 @@ class CodeUses:
             elif value.op == "call" and value not in looked_up:
                 yield from self._connections(call)
         for use in run.effects(Use, imported=imported):
-            if use.how == "attribute" and use.detail != "get" and (found := _accessor(use.value)):
-                yield from self._uses(use, found[0], Text(use.site, use.detail), json=found[1])
+            if use.how == "attribute" and (found := _accessor(use.value)):
+                yield from self._accessor_member(use, use.detail, *found)
+        for read in run.effects(ContextRead, imported=imported):
+            if read.name == "conn":
+                yield from self._accessor_member(
+                    read, _attribute_of(read.site), "connection", False
+                )
+
+    def _accessor_member(
+        self, effect: Effect, name: str | None, kind: Kind, as_json: bool
+    ) -> Iterator[KeyUse]:
+        if name and name != "get":
+            yield from self._uses(effect, kind, Text(effect.site, name), json=as_json)
 
     def _accessor_call(self, call: Call) -> Iterator[KeyUse]:
-        if call.value.member == "get" and (found := _accessor(call.value.receiver)):
+        callee = call.value.base
+        owner = callee.base if isinstance(callee, Unknown) else None
+        if call.value.member == "get" and (found := _accessor(owner)):
             kind, as_json = found
             given = call.value.arguments
             key, default = given.get("key", 0), given.get("default", 1)
@@ -113,6 +130,8 @@ class CodeUses:
     ) -> Iterator[KeyUse]:
         """`later` says that code run while loading only prepares the lookup."""
         when, context = self._run.when(effect), effect.context
+        if when == "unreached" and kind == "connection" and is_passed_in(key):
+            return  # every hook and operator has such code; its users name the connection
         place = place_of(key, effect.site, self._run.path(context))
         keys = keys_of(key)
         for name, label in keys:
@@ -129,7 +148,7 @@ class CodeUses:
                 count=prod(choice.count or 1 for choice, _ in context.guard),
                 lookup=None if place == effect.site else effect.site.location,
                 handled=self._is_handled(context),
-                conditional=bool(context.guard) or len(keys) > 1,
+                alternative=len(keys) > 1,
                 reached=when != "unreached",
                 **details,
             )
@@ -170,3 +189,8 @@ def _accessor(value: Value | None) -> tuple[Kind, bool] | None:
         which = text_of(value.arguments.get("", 0))
         return ("variable", which == "json") if which in ("value", "json") else None
     return None
+
+
+def _attribute_of(site: Site) -> str | None:
+    parent = site.file.parent(site.node)
+    return parent.attr.value if isinstance(parent, cst.Attribute) else None

@@ -7,7 +7,7 @@ import re
 
 from daglint.model.key_uses import UNKNOWN
 from daglint.model.queries import NotKnownError, is_none, options, plain, sketch, text_of
-from daglint.model.values import Value
+from daglint.model.values import Unknown, Value
 
 # Without these two, the hooks fall back on the credentials of the machine that they run on.
 OPTIONAL_CONNECTIONS = ("aws_default", "kubernetes_default")
@@ -34,6 +34,11 @@ def keys_of(value: Value | None) -> list[tuple[str | None, str]]:
             label = _JINJA.sub(UNKNOWN, written)
             keys[label] = text_of(option) if label == written else None
     return [(key, label) for label, key in keys.items()]
+
+
+def is_passed_in(value: Value | None) -> bool:
+    """Whether it is a parameter or an attribute of `self`, in code that is run by itself."""
+    return any(isinstance(each, Unknown) and each.name[0] == "?" for each in options(value))
 
 
 def is_connection_argument(name: str) -> bool:

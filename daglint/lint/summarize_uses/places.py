@@ -17,20 +17,26 @@ _DEEPEST = 6
 
 def place_of(key: Value | None, site: Site, path: Sequence[Step]) -> Site:
     """`site` is the lookup, and `path` leads to it."""
-    steps = [step for step in reversed(path) if step.kind != "import"]
+    # A task's callable is "called" at the task, which is on the path already.
+    tasks = {step.site for step in path if step.kind == "task"}
+    steps = [
+        step
+        for step in reversed(path)
+        if step.kind == "task" or (step.kind == "call" and step.site not in tasks)
+    ]
     if key is None or not steps:
         return site
     literals = _literals(key)
     best, depth = site, 0
     for literal in literals:
-        if _holds(site, literal):
+        if holds(site, literal):
             continue
         for index, step in enumerate(steps, 1):
             is_near = step.kind == "call" and not step.builds
             # A factory's argument is often only one part of the key, such as the environment.
             if not is_near and len(literals) > 1:
                 break
-            if _holds(step.site, literal):
+            if holds(step.site, literal):
                 if index > depth:
                     best, depth = step.site if is_near else literal, index
                 break
@@ -49,7 +55,7 @@ def _literals(value: Value, depth: int = 0) -> list[Site]:
     return found
 
 
-def _holds(outer: Site, inner: Site) -> bool:
+def holds(outer: Site, inner: Site) -> bool:
     if outer.file is not inner.file:
         return False
     around, span = outer.span, inner.span

@@ -30,8 +30,6 @@ def template_uses(run: Run, workspace: Workspace) -> Iterator[KeyUse]:
                 has_default=read.optional,
                 default=shown_default(label, default.value) if default and is_known else None,
                 json=read.json,
-                conditional=read.reference.conditional
-                or not any(each.certain for each in template.renderings),
                 reached=run.role != "helper",
             )
 

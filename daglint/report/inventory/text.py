@@ -93,7 +93,8 @@ def _totals(inventory: Inventory, view: View) -> str:
     if not inventory.entries and not inventory.unknown:
         return f"No {noun} is used or declared."
     counts = Counter(entry.status for entry in inventory.entries)
-    words = {status: text for status, (text, _) in _STATUSES.items()} | {"unused": "unused"}
+    words = {status: text for status, (text, _) in _STATUSES.items()}
+    words["unused"] = "unused"
     parts = [f"{counts[status]:,} {words[status]}" for status in reversed(words) if counts[status]]
     lines = [f"{counted(len(inventory.entries), noun)}{': ' * bool(parts)}{', '.join(parts)}."]
     if inventory.unknown:

@@ -1,0 +1,74 @@
+"""A Variable's key names a secret in words that Airflow does not mask.
+
+## Why it matters
+
+Airflow hides a Variable's value in logs, rendered templates and the UI only if its key holds one of
+a few words, such as `password`, `secret`, `token` or `api_key`. `db_pwd` and `auth` hold none, so
+their values show in full. Words that the project adds with `[core] sensitive_var_conn_names` count.
+A Variable read as JSON is left alone, as Airflow masks its members by their own names.
+
+## Bad
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    BashOperator(task_id="load", bash_command="load --login {{ var.value.db_pwd }}")
+```
+
+## Good
+
+```python
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+
+with DAG("orders", schedule=None):
+    BashOperator(task_id="load", bash_command="load --login {{ var.value.db_password }}")
+```
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from daglint.catalog import load_catalog
+from daglint.lint.api import Finding, Project, Rule, finding, related
+from daglint.model.key_uses import merged, uses_in
+from daglint.model.summary import KeyUse
+from daglint.project import Workspace
+from daglint_rules.hardcoded._names import secret_kind
+
+RULE = Rule("warning")
+
+
+def check_project(project: Project) -> Iterator[Finding]:
+    by_key: dict[str, list[KeyUse]] = {}
+    for path, use in uses_in(project.files, "variable"):
+        if use.key and secret_kind(use.key) and not _is_masked(use.key, path, project.workspace):
+            by_key.setdefault(use.key, []).append(use)
+    for key, uses in by_key.items():
+        if any(use.json or use.default in ("true", "false") for use in uses):
+            continue
+        first, *others = merged(uses)
+        word = "password" if secret_kind(key) == "password" else "secret"
+        found = finding(
+            first.location,
+            f"Airflow does not mask the Variable `{key}`",
+            cost="Its value shows in the UI, and in any log or rendered template that holds it.",
+            help=f"Put `{word}` in the key, or add a word of it to "
+            "`[core] sensitive_var_conn_names`.",
+            related=[related(use.location, "it is also used here") for use in others],
+            key=key,
+        )
+        yield replace(found, dag_ids=tuple(sorted({d for use in uses for d in use.dag_ids})))
+
+
+def _is_masked(key: str, path: str, workspace: Workspace) -> bool:
+    version = workspace.version_for(path)
+    added = workspace.airflow_option("core", "sensitive_var_conn_names", path) or ""
+    words = {*load_catalog(version).masked_words, *filter(None, re.split(r"[,\s]+", added.lower()))}
+    spellings = [key.lower()]
+    if 3 in version.generations:
+        spellings.append(re.sub(r"\W+", "_", key.lower()))
+    return any(word in spelling for word in words for spelling in spellings)
