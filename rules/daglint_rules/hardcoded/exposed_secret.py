@@ -110,7 +110,8 @@ def _report(site: Site, secrets: Iterator[Fetched], way: str, file: File) -> Ite
         return
     outcome, cost, help = _OUTCOMES[way]
     other = related(secret.value.site, "it is fetched here")
-    if way == "argument":  # the read is what must change, however many tasks are given it
+    # The read is what must change, however many tasks get it; but not one in a shared helper.
+    if way == "argument" and secret.value.site.file is site.file:
         site, other = secret.value.site, related(site, "a task is given it here", harm=True)
     yield finding(site, f"{secret.what} {outcome}", cost=cost, help=help, related=[other])
 

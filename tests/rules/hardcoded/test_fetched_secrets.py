@@ -1,0 +1,76 @@
+import pytest
+
+from daglint_rules.hardcoded import exposed_secret
+from tests.rules.support import lint
+
+DAG = """\
+import json, logging, os
+from airflow import DAG
+from airflow.decorators import task
+from airflow.hooks.base import BaseHook
+from airflow.models import Variable
+from airflow.operators.bash import BashOperator
+with DAG("a", schedule=None):
+    {top}
+    @task
+    def work(ti=None):
+        {body}
+    work()
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "outcome"),
+    [
+        ('return Variable.get("api_token")', "XCom"),
+        ('ti.xcom_push("k", {"p": BaseHook.get_connection("db").password})', "XCom"),
+        ('return BaseHook.get_connection("db").get_uri()', "XCom"),
+        ('return Variable.get("db", deserialize_json=True)["password"]', "XCom"),
+        ('print(Variable.get("db_pwd"))', "log"),
+        ("logging.info(f\"using {os.environ['API_TOKEN']}\")", "log"),
+        ('print(Variable.get("db_password"))', None),
+        ('print(BaseHook.get_connection("db").password)', None),
+        ('print(len(Variable.get("db_pwd")), Variable.get("db_pwd")[:2])', None),
+        ('return BaseHook.get_connection("db").host', None),
+        ('return Variable.get("token_url")', None),
+        ('return fetch(Variable.get("api_token"))', None),
+    ],
+)
+def test_exposure_in_a_task(body, outcome):
+    found = lint(DAG.format(top="", body=body), "exposed-secret").findings
+    assert [outcome in each.message for each in found] == ([True] if outcome else [])
+
+
+def test_airflow_serializes_a_secret_in_a_template_field(airflow):
+    top = 'BashOperator(task_id="b", bash_command="load " + Variable.get("db_pwd"))'
+    source = DAG.format(top=top, body="pass")
+    assert "serialized" in lint(source, "exposed-secret").only.message
+    assert "tulip42x" in airflow.load(source, variables={"db_pwd": "tulip42x"}).dag.serialized
+
+
+def test_airflow_masks_only_keys_that_it_knows(airflow):
+    source = DAG.format(top="", body='print(Variable.get("db_pwd"), Variable.get("db_password"))')
+    run = airflow.run(source, variables={"db_pwd": "tulip42x", "db_password": "aster42x"})
+    assert "tulip42x ***" in run.tasks["work"].masked_output
+
+
+def test_only_the_bad_example_stores_the_password(airflow):
+    shop = {"shop": "postgres://etl:tulip42x@db"}
+    sources = [block.partition("```")[0] for block in exposed_secret.__doc__.split("```python")[1:]]
+    runs = [airflow.run(source, connections=shop) for source in sources]
+    assert ["tulip42x" in str(run.tasks["log_in"].xcoms) for run in runs] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("keys", "count"),
+    [
+        (["shop_user", "shop_password"], 1),
+        (["crm_client_id", "crm_client_secret"], 1),
+        (["weather_api_key"], 0),
+        (["shop_user", "shop_host"], 0),
+        (["password_min_length"], 0),
+    ],
+)
+def test_a_login_in_variables(keys, count):
+    body = ", ".join(f'Variable.get("{key}")' for key in keys)
+    assert len(lint(DAG.format(top="", body=body), "credential-in-variable").findings) == count
