@@ -34,7 +34,8 @@ def _imports(text: str) -> list[tuple[str, frozenset[str]]]:
 class Importers:
     def __init__(self, workspace: Workspace, checked: Iterable[FileSummary]) -> None:
         self._workspace = workspace
-        self._checked = {file.path: file.imported for file in checked}
+        # One with neither may be a file that does not parse, so its text is searched too.
+        self._checked = {file.path: file.imported for file in checked if file.dags or file.imported}
 
     def taking(self, path: str, name: str) -> Iterator[str]:
         """The files that may use the top-level `name` of the file at `path`."""

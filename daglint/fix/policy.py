@@ -20,6 +20,7 @@ _ENVIRONMENTS = ("env", "env_vars", "environment")
 _LINKS = ("trigger_dag_id", "external_dag_id", "external_task_id", "external_task_ids")
 _SYNTAX_SETTINGS = re.compile(r".*_(string|prefix)|autoescape|finalize")
 _OPENING = re.compile(r"\{[{%#]")
+_CLOSING = re.compile(r"[}%]\}")
 _IN_TAG = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|['"]|\}\}|%\}""", re.DOTALL)
 _RAW = re.compile(r"\{%[-+]?\s*(raw|endraw|filter|endfilter|autoescape|endautoescape)\b")
 _REBINDS = re.compile(r"\{%[^%]{0,200}?\b(var|conn)\b\s*(=|,|in\b|\))")
@@ -124,7 +125,8 @@ def syntax_verdict(before: str, after: str) -> Verdict:
     trimmed = before.rstrip().endswith(("-}}", "-%}", "-#}")) or after.lstrip().startswith(
         ("{{-", "{%-", "{#-")
     )
-    if in_block or trimmed or _ends_inside_tag(before) or _REBINDS.search(before):
+    closes_later = holds_jinja(before) and _CLOSING.search(_OPENING.split(after, maxsplit=1)[0])
+    if in_block or trimmed or closes_later or _ends_inside_tag(before) or _REBINDS.search(before):
         return Verdict("never", "the value lies inside other Jinja syntax")
     return SAFE
 

@@ -143,12 +143,12 @@ class Stores(BaseOperator):
 
 class Shouts(Stores):
     def __init__(self, target, **kwargs):
-        super().__init__(str(target).upper(), **kwargs)
+        super().__init__(target=str(target).upper(), **kwargs)
 
 
 class Copies(Stores):
     def __init__(self, target, **kwargs):
-        super().__init__(target, **kwargs)
+        super().__init__(target=target, **kwargs)
         self.doc_md = target
 
 

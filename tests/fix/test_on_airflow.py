@@ -6,6 +6,10 @@ DAGLINT_COMBINATIONS=2000 runs that many combinations on each version.
 import json
 import os
 
+import pytest
+
+from daglint.lint.manual import examples
+from daglint_rules.parse_time import top_level_connection, top_level_variable
 from tests.fix.combinations import CONNECTIONS, VARIABLES, combination
 from tests.fix.support import Fixed
 
@@ -56,7 +60,17 @@ def _docs(data):
 
 
 def test_safe_fixes_change_no_graph_and_no_rendered_field(airflow):
-    starts = range(0, len(SEEDS), CHUNK)
-    compared = sum(compare(airflow, SEEDS[start : start + CHUNK]) for start in starts)
-    print(f"Airflow {airflow.version}: {compared} of {len(SEEDS)} were fixed, and are the same")
+    compared = 0
+    for start in range(0, len(SEEDS), CHUNK):
+        compared += compare(airflow, SEEDS[start : start + CHUNK])
+        print(f"Airflow {airflow.version}: {compared} the same, of {len(SEEDS[: start + CHUNK])}")
     assert compared > len(SEEDS) // 4
+
+
+@pytest.mark.parametrize("rule", [top_level_variable, top_level_connection])
+def test_the_bad_example_reads_while_loading_and_the_good_one_renders_the_same(airflow, rule):
+    given = {"variables": {"export_folder": "a"}, "connections": {"warehouse": CONNECTIONS["wh"]}}
+    bad, good = (airflow.render(each.files, **given).file for each in examples(rule.__doc__))
+    assert bad.variables or bad.connections
+    assert not good.variables and not good.connections
+    assert observed(bad) == observed(good)

@@ -15,7 +15,7 @@ def bash(command, more=""):
 
 def subclass(line):
     head = "class Own(Stores):\n    def __init__(self, target, **kwargs):"
-    return f"{head}\n        super().__init__(target, **kwargs)\n        {line}"
+    return f"{head}\n        super().__init__(target=target, **kwargs)\n        {line}"
 
 
 REWRITES = [
@@ -95,6 +95,7 @@ NEVER = {
     "template suffix": (NAMED, bash("f'bash {v}/run.sh'")),
     "after a brace": (NAMED, bash("'echo ${' + v + '}'")),
     "inside Jinja": (NAMED, bash("'echo {{ \"' + v + '\" }}'")),
+    "inside Jinja with a dict": (NAMED, bash("'{{ {1: {2: 3}} ~ \"' + v + '\" }}'")),
     "inside raw": (NAMED, bash("'{% raw %} ' + v + ' {% endraw %}'")),
     "delimiters": (NAMED, ECHO, "jinja_environment_kwargs={'variable_start_string': '[['}"),
     "autoescape": (NAMED, ECHO, "jinja_environment_kwargs={'autoescape': True}"),
@@ -200,6 +201,7 @@ def test_a_shared_name_changes_where_every_importer_templates_it():
         dag_file(2, "import config", "show(getattr(config, os.environ['A']))", name="b"),
         dag_file(2, "@task\ndef u():\n    from config import v\n    print(v)", "u()", name="b"),
         "from config import v\n\nprint(v)\n",
+        "from airflow import DAG\nfrom config import v\n\nDAG(v\n",
         "import config\n\nprint(config.v)\n",
     ],
 )
