@@ -143,6 +143,16 @@ PROGRAMS = {
         result = [o.name(), o.double, o.plain(1), o(), o[3], f"{o}", list(o), o >> 1,
                   getattr(o, "nope", 0), hasattr(o, "x"), isinstance(o, Right), type(o).__name__]
     """,
+    "objects compare by identity": """
+        class Node:
+            def __init__(self): self.next = []
+            def link(self, other):
+                if other not in self.next and other != self:
+                    self.next.append(other)
+        a, b = Node(), Node()
+        a.link(b); a.link(b); a.link(a)
+        result = [len(a.next), a == b, {a: 1}.get(b), len({a, b, a})]
+    """,
     "records": """
         from collections import defaultdict, namedtuple
         from dataclasses import asdict, dataclass, field, replace

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from daglint.evaluate import external
-from daglint.evaluate.airflow import brackets, dispatch, factories, groups, tasks, wiring
+from daglint.evaluate.airflow import brackets, dags, dispatch, factories, groups, tasks, wiring
 from daglint.evaluate.machine import Machine
 from daglint.evaluate.make import boolean, combine, lift, unknown
 from daglint.evaluate.python import attributes
@@ -208,6 +208,12 @@ def _group_method(
     if name in ("get_roots", "get_leaves"):
         return _of_group(m, group, name.removeprefix("get_"), site)
     label = arguments.get("label", 0)
+    if name == "add" and isinstance(task := label and native(label), Task) and task.group is None:
+        if m.building:
+            dags.note_if_conditional(m, group.dag)
+            task.group = group
+            group.children.append(task)
+        return label
     if name in ("child_id", "get_child_by_label") and label is not None:
         full = groups.prefixed(m, group, label, site)
         return (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import libcst as cst
 
@@ -14,7 +14,7 @@ from daglint.evaluate.make import derived, join, keyword_mapping, unknown
 from daglint.evaluate.python import calls, imports, names
 from daglint.model.context import Choice, Context, Step
 from daglint.model.effects import Lookup, Mismatch, Return
-from daglint.model.objects import Function, Scope
+from daglint.model.objects import Function, Instance, Scope
 from daglint.model.place import Site
 from daglint.model.values import Arguments, Const, Unknown, Value
 from daglint.model.values import Sequence as SequenceValue
@@ -132,7 +132,7 @@ def invoke(
     site: Site,
     on_yield: Callable[[Value], None] | None = None,
 ) -> Value:
-    if _is_cut_off(m, function, site):
+    if _is_cut_off(m, function, arguments, site):
         external.hand_away(m, arguments.values(), site, function.name, changes=True)
         return unknown(site, *arguments.values())
     if function.name == "__init__" and function.owner is not None:
@@ -202,7 +202,7 @@ def _run(m: Machine, function: Function, frame: Frame) -> None:
         frame.returns.append((function.site, m.context, Const(function.site, None)))
 
 
-def _is_cut_off(m: Machine, function: Function, site: Site) -> bool:
+def _is_cut_off(m: Machine, function: Function, arguments: Arguments, site: Site) -> bool:
     """Whether the call goes too deep, or recurses on a condition that is not known."""
     depth, node = len(m.frames), function.node
     if m.sweeping:
@@ -213,7 +213,7 @@ def _is_cut_off(m: Machine, function: Function, site: Site) -> bool:
     if m.idle_calls.get(function, 0) > limits.IDLE_CALLS and _is_remote(m):
         return True
     too_deep = depth > limits.CALL_DEPTH
-    if not too_deep and not _recurses_blindly(m, function, m.frames):
+    if not too_deep and not _recurses_blindly(m, function, arguments):
         return False
     reason = "calls nest too deeply" if too_deep else "recursion to an unknown depth"
     m.gap(site, reason, *m.run.dags, limit=too_deep)
@@ -225,12 +225,13 @@ def _is_remote(m: Machine) -> bool:
     return m.loading and len(m.context.guard) >= limits.REMOTE_GUARDS
 
 
-def _recurses_blindly(m: Machine, function: Function, frames: Iterable[Frame]) -> bool:
-    node, depth = function.node, len(m.context.guard)
+def _recurses_blindly(m: Machine, function: Function, arguments: Arguments) -> bool:
+    """Whether it calls itself under an unknown condition, other than to descend a known tree."""
+    depth, subject = len(m.context.guard), arguments.get("", 0)
+    descends = m.loading and isinstance(subject, Instance)
     return depth > 0 and any(
-        frame.function is not None
-        and frame.function.node is node
+        frame.function is function
         and len(frame.guard) < depth
-        and frame.function.scope is function.scope
-        for frame in frames
+        and not (descends and frame.receiver is not subject)
+        for frame in m.frames
     )

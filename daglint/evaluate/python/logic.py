@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from daglint.evaluate.make import key_of
-from daglint.model.objects import Instance
+from daglint.model.objects import Class, Instance
 from daglint.model.queries import NotKnownError, is_none, options, plain, text_of
 from daglint.model.values import Const, Either, FilePath, Mapping, Sequence, Text, Unknown, Value
 
 Verdict = bool | None
 _MOST_PAIRS = 10_000
-_SIZED_METHODS = ("__bool__", "__len__")
 
 
 def agreed(verdicts: Iterable[Verdict]) -> Verdict:
@@ -53,11 +52,14 @@ def truth(value: Value) -> Verdict:
         case Unknown():
             return True if value.info is not None else None
         case Instance():
-            classes = [value.cls, *value.cls.ancestors]
-            held = (getattr(cls, "attributes", ()) for cls in classes)
-            sized = any(name in names for names in held for name in _SIZED_METHODS)
+            sized = _defines(value, "__bool__") or _defines(value, "__len__")
             return None if sized or isinstance(value.native, Unknown) else True
     return True
+
+
+def _defines(instance: Instance, name: str) -> bool:
+    lineage = (instance.cls, *instance.cls.ancestors)
+    return any(isinstance(cls, Class) and name in cls.attributes for cls in lineage)
 
 
 def is_determined(value: Value) -> bool:
@@ -69,7 +71,9 @@ def is_determined(value: Value) -> bool:
     if isinstance(value, Text | FilePath):
         return key_of(value) is not value
     if isinstance(value, Instance):
-        return value.cls.kind == "enum" or value.native is not None
+        if value.cls.kind == "enum" or value.native is not None:
+            return not isinstance(value.native, Unknown)
+        return value.cls.kind == "plain" and not value.given.open and not _defines(value, "__eq__")
     return not isinstance(value, Unknown | Either | Mapping)
 
 
