@@ -67,7 +67,9 @@ class _Reader:
                     self.store(target, self.inspect([items]))
                     self.block(statement.body)
                 case ast.Delete(targets=[ast.Subscript(value=owner, slice=key)]):
-                    self.init.popped.update(strings(key) if dotted(owner) == self.kwargs else ())
+                    if dotted(owner) == self.kwargs:
+                        self.init.popped.update(strings(key))
+                        self.edits |= not strings(key)
                 case ast.expr():
                     self.inspect([statement])
                 case _ if value:
