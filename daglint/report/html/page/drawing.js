@@ -1,0 +1,123 @@
+// Draws a graph, which dagre lays out from left to right.
+// A node has `label`, `detail`, `kind`, `group`, its full `name`, and counts of `errors` and
+// `warnings`. `groups` maps a group's id to its parent's.
+
+const LONGEST_LABEL = 44;
+const NODE_HEIGHT = 46;
+const ruler = document.createElement("canvas").getContext("2d");
+
+function shortened(text) {
+  const [letters, half] = [[...text], LONGEST_LABEL / 2];
+  if (letters.length <= LONGEST_LABEL) return text;
+  return [...letters.slice(0, half), "…", ...letters.slice(1 - half)].join("");
+}
+
+function textWidth(text, font) {
+  ruler.font = `${font} system-ui, sans-serif`;
+  return ruler.measureText(text).width;
+}
+
+function captioned(node, noun) {
+  const more = node.hidden ? ` · ${number(node.hidden)} more linked` : "";
+  const title = shortened(node.members ? counted(node.members.length, noun) : node.label);
+  const subtitle = shortened(node.members ? `${node.label}, …` : node.detail) + more;
+  const width = Math.max(textWidth(title, "600 13px"), textWidth(subtitle, "11px"), 60) + 28;
+  return { node, title, subtitle, width, height: NODE_HEIGHT };
+}
+
+// Ids are made up here: dagre keeps them as the keys of plain objects.
+function laidOut({ nodes, edges }, groups, noun) {
+  const layout = new dagre.graphlib.Graph({ compound: true, multigraph: true });
+  layout.setGraph({ rankdir: "LR", nodesep: 18, edgesep: 14, ranksep: 44, marginx: 24, marginy: 28 });
+  const boxes = new Map();
+  function enclose(id, group) {
+    if (!groups.has(group)) return;
+    if (!boxes.has(group)) {
+      const parent = groups.get(group);
+      boxes.set(group, `g${boxes.size}`);
+      layout.setNode(boxes.get(group), { title: withoutPrefix(group, parent) });
+      if (parent !== group) enclose(boxes.get(group), parent);
+    }
+    layout.setParent(id, boxes.get(group));
+  }
+  for (const node of nodes) {
+    layout.setNode(`n${node.id}`, captioned(node, noun));
+    enclose(`n${node.id}`, node.group);
+  }
+  for (const { from, to, kind } of edges) layout.setEdge(`n${from}`, `n${to}`, { kind }, kind);
+  dagre.layout(layout);
+  return layout;
+}
+
+function withoutPrefix(id, group) {
+  return id.startsWith(`${group}.`) ? id.slice(group.length + 1) : id;
+}
+
+function groupShape({ x, y, width, height, title }) {
+  const [left, top] = [x - width / 2, y - height / 2];
+  return svg(
+    "g.group",
+    svg("rect", { x: left, y: top, width, height, rx: 10 }),
+    svg("text", { x: left + 10, y: top + 12 }, shortened(title)),
+  );
+}
+
+// From the side of one node to the side of the next, through the bends that the layout chose.
+function edgeShape(layout, edge) {
+  const [from, to, { points, kind }] = [layout.node(edge.v), layout.node(edge.w), layout.edge(edge)];
+  const isForward = from.x < to.x;
+  const between = points.length > 3 ? points.slice(1, -1) : [];
+  const [first, ...rest] = isForward
+    ? [{ x: from.x + from.width / 2, y: from.y }, ...between, { x: to.x - to.width / 2 - 7, y: to.y }]
+    : points;
+  let [path, last] = [`M${first.x},${first.y}`, first];
+  for (const point of rest) {
+    const middle = (last.x + point.x) / 2;
+    path += `${isForward ? `C${middle},${last.y} ${middle},${point.y} ` : "L"}${point.x},${point.y}`;
+    last = point;
+  }
+  return svg(`path.edge.${kind}`, { d: path + (isForward ? "h6" : ""), "marker-end": "url(#arrow)" });
+}
+
+function nodeShape({ node, title, subtitle, x, y, width, height }, choose) {
+  const { errors, warnings } = node.members ? tallyOfStack(node.members) : node;
+  const tone = errors ? "error" : warnings ? "warning" : "clean";
+  const keydown = (event) => event.key === "Enter" && choose(node);
+  const position = `translate(${x - width / 2},${y - height / 2})`;
+  const rx = node.kind === "asset" ? height / 2 : 7;
+  return svg(
+    `g.node.${node.kind}.${tone}`,
+    { transform: position, tabindex: 0, role: "button", "data-id": node.id },
+    { click: () => choose(node), keydown },
+    svg("title", node.members ? title : node.name),
+    node.members && svg("rect", { x: 4, y: 4, width, height, rx }),
+    svg("rect", { width, height, rx }),
+    svg("text.title", { x: 14, y: 20 }, title),
+    svg("text.subtitle", { x: 14, y: 35 }, subtitle),
+    tone !== "clean" && badge(width - 3, errors + warnings),
+  );
+}
+
+// One finding often marks every member, so a stack counts the members that are marked.
+function tallyOfStack(members) {
+  const errors = members.filter((each) => each.errors).length;
+  return { errors, warnings: members.filter((each) => each.warnings && !each.errors).length };
+}
+
+function badge(x, count) {
+  const text = svg("text", { x, y: 6 }, count > 99 ? "99+" : count);
+  return svg("g.badge", svg("circle", { cx: x, cy: 2, r: count > 99 ? 12 : 9 }), text);
+}
+
+function picture(layout, choose) {
+  const shapes = layout.nodes().map((id) => layout.node(id));
+  const marker = { id: "arrow", refX: 7, refY: 4, markerWidth: 8, markerHeight: 8, orient: "auto" };
+  return svg(
+    "svg",
+    { viewBox: `0 0 ${layout.graph().width} ${layout.graph().height}` },
+    svg("marker", marker, { markerUnits: "userSpaceOnUse" }, svg("path", { d: "M0,0L8,4L0,8z" })),
+    shapes.filter((shape) => !shape.node).sort((a, b) => b.width - a.width).map(groupShape),
+    layout.edges().map((edge) => edgeShape(layout, edge)),
+    shapes.filter((shape) => shape.node).map((shape) => nodeShape(shape, choose)),
+  );
+}

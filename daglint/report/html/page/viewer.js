@@ -1,0 +1,73 @@
+// A drawing to zoom, drag and choose nodes in. Of a large graph it shows the part around the choice.
+
+const SMALLEST_START = 0.7; // below this scale, labels are hard to read
+
+// `chosen` is called with the nodes that a click stands for: one, or those of a stack.
+function viewer(graph, noun, chosen, legend) {
+  const [canvas, remark] = [h("div.canvas", { pointermove: drag }), h("span.remark")];
+  let [size, scale, separate] = [null, 1, new Set()];
+
+  function drag(event) {
+    if (event.buttons === 1 && event.pointerType === "mouse") canvas.scrollBy(-event.movementX, -event.movementY);
+  }
+
+  function zoom(to) {
+    const [width, height] = [canvas.clientWidth / 2, canvas.clientHeight / 2];
+    const [x, y] = [(canvas.scrollLeft + width) / scale, (canvas.scrollTop + height) / scale];
+    scale = Math.min(Math.max(to, 0.01), 3);
+    fill(canvas.firstChild, [], [{ width: size.width * scale, height: size.height * scale }]);
+    canvas.scrollTo(x * scale - width, y * scale - height);
+  }
+
+  const fitting = () => Math.min(1, (canvas.clientWidth - 2) / size.width, (innerHeight * 0.68) / size.height);
+  const shapeOf = (id) => canvas.querySelector(`[data-id="${id}"]`);
+
+  function draw(focus) {
+    const part = reduced(graph, focus);
+    const layout = laidOut(part, graph.groups, noun);
+    const drawn = sum(part.nodes, (node) => node.members?.length ?? 1);
+    const share = `Showing ${number(drawn)} of ${counted(graph.nodes.length, noun)}.`;
+    const isWhole = drawn === graph.nodes.length;
+    separate = new Set(part.nodes.filter((node) => !node.members && !node.hidden).map((node) => node.id));
+    size = layout.graph();
+    refill(canvas, picture(layout, choose));
+    refill(remark, !isWhole && `${share} Choose one, here or in the list, to see those around it.`);
+    zoom(Math.max(fitting(), SMALLEST_START));
+    centre(shapeOf(focus) ?? canvas.querySelector(".node"));
+  }
+
+  function centre(shape) {
+    const [inner, outer] = [shape.getBoundingClientRect(), canvas.getBoundingClientRect()];
+    canvas.scrollBy(
+      inner.x - outer.x + (inner.width - outer.width) / 2,
+      inner.y - outer.y + (inner.height - outer.height) / 2,
+    );
+  }
+
+  function choose(node) {
+    if (!node.members && !separate.has(node.id)) draw(node.id);
+    canvas.querySelector(".chosen")?.classList.remove("chosen");
+    shapeOf(node.id).classList.add("chosen");
+    chosen(node.members ?? [node]);
+  }
+
+  function reveal(node) {
+    choose(node);
+    centre(shapeOf(node.id));
+    element.scrollIntoView({ block: "nearest" });
+  }
+
+  const button = (text, label, to) => h("button", { "aria-label": label, click: () => zoom(to()) }, text);
+  const tools = [
+    button("−", "Zoom out", () => scale / 1.3),
+    button("+", "Zoom in", () => scale * 1.3),
+    button("Fit", "Fit", fitting),
+  ];
+  const element = h("section.card", h("div.tools", h("span.legend", legend), remark, tools), canvas);
+  // By then it is on the page, and has a width to fit.
+  queueMicrotask(() => draw(null));
+  return { element, reveal };
+}
+
+const legendKey = (kind, text) => h(`span.key.${kind}`, text);
+const nodeButton = (view, node, text) => h("button.link", { click: () => view.reveal(node) }, text);
