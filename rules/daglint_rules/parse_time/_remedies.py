@@ -34,6 +34,7 @@ def _grouped(placed: Iterable[tuple[Site, Effect]]) -> list[Case]:
 class Remedies:
     def __init__(self, file: File) -> None:
         self.passed_over: list[Site] = []  # reads in helpers, where this run found no fix
+        self._obstacles: dict[Effect, ObstacleError] = {}
         self._file = file
         self._destinations = Destinations(file.run, file.workspace)
 
@@ -65,10 +66,11 @@ class Remedies:
                 case.lookups,
                 declared_for(self._file.workspace, self._file.path),
             )
-            if is_outermost or (offer[1].confirmed and not offer[1].pending):
-                case.offers.append(self._for_version(case, *offer))
+            if not is_outermost and (offer[1].pending or not offer[1].confirmed):
+                raise ObstacleError(case.site, "not every use of this read is a task's argument")
+            case.offers.append(self._for_version(case, *offer))
         except ObstacleError as obstacle:
-            case.obstacle = obstacle
+            self._obstacles.update(dict.fromkeys(case.effects, obstacle))
         if not case.offers and not is_outermost:
             self.passed_over.append(case.site)
         return bool(case.offers) or is_outermost
@@ -108,8 +110,9 @@ class Remedies:
     def _explain(self, case: Case) -> None:
         """Prefer a use that needs the value to a limit of the fix."""
         values = [each.value for each in case.lookups if each.action == "get"]
-        is_vague = case.obstacle is None or case.obstacle.remedy == obstacles.BY_HAND
-        if not values:
-            case.obstacle = None
-        elif is_vague and not case.offers:
-            case.obstacle = self._destinations.first_need(values) or case.obstacle
+        if values and not case.offers:
+            own = next(filter(None, map(self._obstacles.get, case.effects)), None)
+            is_vague = own is None or own.remedy == obstacles.BY_HAND
+            is_above = any(each.site != case.site for each in case.effects)
+            need = self._destinations.first_need(values) if is_vague or is_above else None
+            case.obstacle = need or own
