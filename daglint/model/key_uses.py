@@ -40,7 +40,8 @@ def merged(uses: Iterable[KeyUse]) -> list[KeyUse]:
     alike: dict[tuple[object, ...], list[KeyUse]] = {}
     for use in uses:
         manner = (use.action, use.has_default, use.default, use.json, use.implied)
-        alike.setdefault((use.location, use.label, use.when, *manner), []).append(use)
+        start = use.location[:3]  # `Hook(id).get_connection(id)` is two calls, and one use
+        alike.setdefault((start, use.label, use.when, *manner), []).append(use)
     joined = (
         replace(
             some[0],

@@ -143,7 +143,7 @@ def test_hooks_count_while_loading_only_if_they_connect_then():
         SSHHook("eager")
         S3Hook()
         S3Hook(aws_conn_id=None)
-        PostgresHook.get_connection("direct")
+        PostgresHook("direct").get_connection("direct")
         Connection(conn_id="made")
     """
     assert [(use.key, use.when, use.needs) for use in uses(source, "connection")] == [
@@ -213,6 +213,8 @@ def test_an_own_operator_s_id_is_one_use():
         ("s3_key", "in/orders.csv", True),
         ("author", "data", True),
         ("db_password", "", True),
+        ("table", "CustomerOrdersArchive_2024", True),
+        ("github", "ghp_" + "a1B2" * 9, False),
         ("db_password", "a", False),
         ("dbPwd", "a", False),
         ("maps_key", "a", False),

@@ -21,6 +21,7 @@ _SECRET_NAME = re.compile(
 )
 _HARMLESS_KEY = re.compile(r"(?:s3|object|partition|primary|sort|unique|merge|project)[_.-]?key")
 _LOGIN = re.compile(r"://[^/\s:@]*:[^/\s@]+@")
+_GENERATED = re.compile(r"[A-Za-z0-9]{16,}|[0-9a-f]{4}-[0-9a-f]{12}|PRIVATE KEY")
 _MEMBER = re.compile(r"""([\w.-]{1,60})\\?["']?\s?[:=]""")
 
 
@@ -61,7 +62,9 @@ def shown_default(label: str, default: object) -> str | None:
     if default in (None, "", [], {}) or isinstance(default, bool):
         return text
     names = (label, *_MEMBER.findall(text))
-    return None if _LOGIN.search(text) or any(map(_may_name_secret, names)) else text
+    is_generated = any(not run.isalpha() or run.isupper() for run in _GENERATED.findall(text))
+    is_secret = is_generated or _LOGIN.search(text) or any(map(_may_name_secret, names))
+    return None if is_secret else text
 
 
 def _may_name_secret(name: str) -> bool:
