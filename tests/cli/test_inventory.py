@@ -1,5 +1,7 @@
 import json
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 from dotenv import dotenv_values
@@ -120,11 +122,12 @@ def test_airflow_imports_the_skeleton(shop, airflow, tmp_path):
     shop.run("variables", "--export", "json", "-o", skeleton)
     done = airflow.cli("variables", "import", skeleton, home=home)
     assert "9 of 9 variables successfully updated" in done.stdout, done.stderr
-    airflow.cli("variables", "export", str(tmp_path / "back.json"), home=home)
-    back = json.loads((tmp_path / "back.json").read_text(encoding="utf-8"))
-    boxed = back["boxed"] if airflow.major == 2 else back["boxed"]["value"]  # 3's export wraps it
-    assert boxed == {"value": 1, "unit": "s"}
-    assert [back[key] for key in ("region", "tables", "word")] == ["eu west", ["a", "b"], "é"]
+    # Airflow's own export reshapes values, so ask the database.
+    with closing(sqlite3.connect(next(home.glob("*.db")))) as database:
+        stored = dict(database.execute("select key, val from variable"))
+    for key, text in STORED.items():
+        read = json.loads if key in ("boxed", "limits", "tables", "word") else str
+        assert read(stored[key]) == read(text)
 
 
 def test_every_reader_takes_the_env_skeleton_alike(shop, airflow):
