@@ -10,7 +10,7 @@ from daglint.model.values import Const, Sequence, Text, Value
 from daglint_rules.definition import _params
 from daglint_rules.definition._given import Given, entry, keyword, type_of
 from daglint_rules.definition._problems import Problem, listed, since
-from daglint_rules.definition._task_values import is_no_datetime, is_not, refused
+from daglint_rules.definition._task_values import has_items, is_no_datetime, is_not, refused
 
 SCHEDULE_NAMES = ("schedule", "schedule_interval", "timetable")
 _LONGEST_TAG = 100
@@ -29,6 +29,8 @@ def problems(file: File, dag: Dag) -> Iterator[Problem]:
     yield from _dates(dag)
     yield from _types(file, dag)
     yield from _tags(file, dag)
+    if (defaults := keyword(dag.arguments, "default_args")) and defaults.always(has_items):
+        yield refused(defaults, "Give a dict. A comma after its closing brace makes a tuple.")
     schedules = [
         found
         for name in SCHEDULE_NAMES
@@ -51,9 +53,7 @@ def _is_timed(value: Value) -> bool:
 
 
 def _starts_runs(value: Value) -> bool:
-    if isinstance(value, Sequence):
-        return bool(value.items) and not value.open
-    return _is_timed(value) or isinstance(value, Asset)
+    return has_items(value) or _is_timed(value) or isinstance(value, Asset)
 
 
 def _dates(dag: Dag) -> Iterator[Problem]:

@@ -7,8 +7,9 @@ from functools import partial
 
 from daglint.lint.api import File
 from daglint.model.dags import Task
+from daglint.model.objects import Function
 from daglint.model.queries import is_none, text_of
-from daglint.model.values import Const, Text, Unknown, Value
+from daglint.model.values import Const, Sequence, Text, Unknown, Value
 from daglint_rules.definition._callables import is_call_result, is_not_callable
 from daglint_rules.definition._given import Given, describe, given, keyword, type_of
 from daglint_rules.definition._problems import Problem, listed, near_miss, since
@@ -16,6 +17,10 @@ from daglint_rules.definition._problems import Problem, listed, near_miss, since
 Test = Callable[[Value], bool]
 
 _EXECUTORS = ("LocalExecutor", "CeleryExecutor", "KubernetesExecutor", "EdgeExecutor")
+_EXTERNAL_SENSOR_RIVALS = (
+    ("execution_delta", "execution_date_fn"),
+    ("external_task_id", "external_task_ids", "external_task_group_id"),
+)
 _FAIL_FAST_RULES = ("all_success", "all_done_setup_success")
 _TIMEDELTA = "Give a `timedelta`, such as `timedelta(minutes=30)`."
 _FLAGS = ("depends_on_past", "wait_for_downstream", "email_on_failure", "email_on_retry")
@@ -33,6 +38,10 @@ def is_not(*types: type) -> Test:
 
 def is_below(least: int, value: Value) -> bool:
     return isinstance(value, Const) and isinstance(value.value, int | float) and value.value < least
+
+
+def has_items(value: Value) -> bool:
+    return isinstance(value, Sequence) and bool(value.items) and not value.open
 
 
 def _is_no_count(value: Value) -> bool:
@@ -63,6 +72,12 @@ _UNMAPPED = _EVERY_TASK | {
 _SENSOR = _UNMAPPED | dict.fromkeys(
     ("poke_interval", "timeout"), (0, _is_no_duration, "Give a number of seconds, at least 0.")
 )
+_JUDGED = {
+    *_SENSOR,
+    *_CHECKED_SINCE_2_10,
+    *("trigger_rule", "mode", "weight_rule", "executor", "python_callable"),
+    *("start_date", "end_date"),
+}
 
 
 def refused(argument: Given, advice: str) -> Problem:
@@ -70,13 +85,15 @@ def refused(argument: Given, advice: str) -> Problem:
 
 
 def problems(file: File, task: Task) -> Iterator[Problem]:
-    if task.info is None:
+    if (info := task.info) is None:
         return
     is_sensor = task.is_a("BaseSensorOperator")
+    if is_sensor and task.mapped is None and task.is_a("ExternalTaskSensor"):
+        yield from _rival_arguments(task)
     tests = _EVERY_TASK if task.mapped else _SENSOR if is_sensor else _UNMAPPED
     names = [*task.arguments.keywords, *(task.default_args.entries if task.default_args else ())]
     for name in dict.fromkeys(names):
-        if name in task.info.template_fields or name not in task.info.parameters:
+        if name not in _JUDGED or name in info.template_fields or name not in info.parameters:
             continue
         argument = given(task, str(name))
         if argument is None:
@@ -87,6 +104,20 @@ def problems(file: File, task: Task) -> Iterator[Problem]:
                 yield refused(argument, advice)
         elif task.mapped is None:
             yield from _other_argument(file, task, argument, is_sensor=is_sensor)
+
+
+def _rival_arguments(task: Task) -> Iterator[Problem]:
+    for names in _EXTERNAL_SENSOR_RIVALS:
+        arguments = filter(None, (keyword(task.arguments, name) for name in names))
+        rivals = [each for each in arguments if each.always(_is_set)]
+        if len(rivals) > 1:
+            message = f"`{task.operator}` takes only one of {listed(r.name for r in rivals)}"
+            yield Problem(rivals[-1].site, message, "Keep one of them.")
+
+
+def _is_set(value: Value) -> bool:
+    is_object = isinstance(value, Function) or type_of(value) is timedelta
+    return is_object or has_items(value) or bool(text_of(value))
 
 
 def _other_argument(

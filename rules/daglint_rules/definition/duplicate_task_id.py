@@ -110,9 +110,7 @@ def _repeating_loop(dag: Dag, node: Node) -> Site | None:
         return None
     if loop.kind != "loop" or arm in dag.born.guard or (group and arm in group.born.guard):
         return None
-    written = _id_site(node).node
-    written = written.value if isinstance(written, cst.Arg) else written
-    if not isinstance(written, cst.SimpleString) or node.arguments.open:
+    if not _is_spelt_out(node) or node.arguments.open:
         return None
     if any(
         name in node.arguments.keywords and node.arguments.keywords[name] is not owner
@@ -124,6 +122,15 @@ def _repeating_loop(dag: Dag, node: Node) -> Site | None:
         isinstance(each, cst.Break | cst.Return) for each in descendants(statement)
     )
     return None if may_stop else loop.site
+
+
+def _is_spelt_out(node: Node) -> bool:
+    """Whether the id is a literal argument of the constructor, or of a call that leads to it."""
+    literal = node.id_value.site.node if node.id_value else None
+    calls = (site.node for site in (node.site, *(step.site for step in node.born.stack)))
+    return isinstance(literal, cst.SimpleString) and any(
+        argument.value is literal for call in calls for argument in getattr(call, "args", ())
+    )
 
 
 def _finding(

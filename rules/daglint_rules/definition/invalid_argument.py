@@ -32,6 +32,7 @@ with DAG("orders", schedule=None):
 | Every constructor | Unknown, missing and positional arguments, through subclasses too. |
 | DAGs | Dates, a missing `start_date`, tags, `params`, types, `@dag` without parentheses. |
 | Tasks | Trigger rules, retries, durations, weights, executors, sensor modes, types. |
+| `ExternalTaskSensor` | Arguments that exclude each other. |
 | Functions | Calls of `@task`, `@task_group` and `@dag` functions; `op_args` and `op_kwargs`. |
 | Mapping | What `partial`, `expand` and `expand_kwargs` refuse. |
 | `Variable.get` | `default` against `default_var`, and other unknown names. |
@@ -43,6 +44,8 @@ is all code for Airflow 1.
 """
 
 from collections.abc import Iterable, Iterator
+
+import libcst as cst
 
 from daglint.lint.api import File, Finding, Rule, finding, related
 from daglint.model.context import Context
@@ -80,7 +83,10 @@ def check(file: File) -> Iterator[Finding]:
     for task in run.tasks:
         yield from _report(file, _of_task(file, task), task.born, task.site, task.dag)
     for task in run.unloaded:
-        yield from _report(file, _argument_names.unknown_names(file, task), task.born, task.site)
+        # A class that nothing is seen to call may be a mixin, whose `super()` is another class.
+        if task.instance is None or isinstance(task.site.node, cst.Call):
+            unknown = _argument_names.unknown_names(file, task)
+            yield from _report(file, unknown, task.born, task.site)
     yield from _project_calls(file)
     for lookup in run.effects(Lookup, imported=False):
         for problem in _signatures.variable_get(lookup):

@@ -39,7 +39,8 @@ class Order:
 def suspected(wirings: list[Wiring], dags: list[Dag]) -> Iterator[Loss]:
     if not wirings:
         return
-    from daglint_rules.dependencies._syntax import has_one_plain_argument, inner_chains
+    from daglint_rules.dependencies._inner_chains import inner_chains
+    from daglint_rules.dependencies._syntax import has_one_plain_argument
 
     returners = {
         item: group
@@ -60,10 +61,10 @@ def suspected(wirings: list[Wiring], dags: list[Dag]) -> Iterator[Loss]:
             for item in (items_of(after) or [after]) if returners else ():
                 if item in returners:
                     yield _into_group(wiring, before, item, returners[item])
-    for wiring, first in inner_chains(wirings):
+    for wiring, before, first in inner_chains(wirings):
         cause = "an inner `>>` evaluates to its last task"
         help = "Join the first task of the inner chain, and write that chain on a line of its own."
-        yield Loss(wiring, _pairs(in_order(wiring)[0], first), cause, help)
+        yield Loss(wiring, _pairs(before, first), cause, help)
 
 
 def _pairs(before: Value, after: Value) -> Iterator[tuple[Task, Task]]:

@@ -9,7 +9,6 @@ from daglint.model.context import Context
 from daglint.model.effects import Wiring
 from daglint.model.place import Site
 from daglint.model.run import Run
-from daglint.model.values import Sequence, Value
 from daglint.source.walk import descendants
 
 
@@ -64,40 +63,3 @@ def has_one_plain_argument(site: Site) -> bool:
         case cst.Call(args=[cst.Arg(star="")]):
             return True
     return False
-
-
-def inner_chains(wirings: list[Wiring]) -> Iterator[tuple[Wiring, Value]]:
-    """Each dependency on the result of an earlier `>>` chain, with that chain's first operand."""
-    heads: dict[cst.CSTNode, Value] = {}
-    kept: dict[Value, tuple[Site, Value]] = {}
-    for wiring in wirings:
-        site = wiring.site
-        if wiring.form != ">>" or not isinstance(node := site.node, cst.BinaryOperation):
-            continue
-        left, right = wiring.operands
-        for item in (right, *(right.items if isinstance(right, Sequence) else ())):
-            if item in kept and _stands_for(kept[item][0], node.right, right):
-                yield wiring, kept[item][1]
-        head = heads[node] = heads.get(node.left, left)
-        parent = site.file.parent(node)
-        is_continued = isinstance(parent, cst.BinaryOperation) and parent.left is node
-        if not is_continued and not isinstance(parent, cst.Expr):
-            kept[right] = (site, head)
-
-
-def _stands_for(chain: Site, operand: cst.BaseExpression, value: Value) -> bool:
-    """Whether an operand, or an item of it, is written as the chain or as a name for it."""
-    display = value.site.node if isinstance(value, Sequence) else None
-    written = [operand, *(each.value for each in getattr(display, "elements", ()))]
-    node, parent = chain.node, chain.file.parent(chain.node)
-    assert isinstance(node, cst.BinaryOperation)
-    match parent:
-        case cst.Assign(targets=[cst.AssignTarget(target=cst.Name(value=name))]):
-            # `load = extract >> Operator(...)` names the new task, not the chain.
-            names_task = isinstance(node.right, cst.Call) and not isinstance(node.left, cst.Call)
-            return not names_task and any(getattr(each, "value", None) == name for each in written)
-        case cst.Arg():
-            call = chain.file.parent(parent)
-            method = getattr(getattr(call, "func", None), "attr", None)
-            return display is not None and getattr(method, "value", None) == "append"
-    return node in written or (display is not None and parent is display)

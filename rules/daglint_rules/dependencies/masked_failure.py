@@ -7,7 +7,8 @@ failure, as with `all_done` or `one_failed`, the run turns green and the DAG's `
 is not called. Teardown tasks do not count as last tasks, which makes them right for cleaning up.
 
 The rule is silent where a last task may fail the run itself: by raising, exiting, or looking at the
-states of other tasks.
+states of other tasks. Nor does a failure count as hidden where a last task is handed the result
+that it leaves missing.
 
 ## Bad
 
@@ -66,8 +67,9 @@ def check(file: File) -> Iterator[Finding]:
         lasts = [task for task in reached if task.upstream and not _is_marker(task)]
         if not lasts or any(tasks.trigger_rule(task) not in _TOLERANT for task in lasts):
             continue
+        needed = tasks.ancestors(source for task in lasts for source in _inputs(task))
         earlier = (task for task in tasks.ancestors(lasts) if task not in reached)
-        hidden = [task for task in earlier if _does_work(task)]
+        hidden = [task for task in earlier if task not in needed and _does_work(task)]
         if not hidden or any(map(_may_fail_the_run, lasts)):
             continue
         first, *others = lasts
@@ -84,6 +86,13 @@ def check(file: File) -> Iterator[Finding]:
             ],
             dags=[dag],
         )
+
+
+def _inputs(task: Task) -> Iterator[Task]:
+    """The tasks whose results it is called with, or mapped over."""
+    for arguments in filter(None, (task.call, task.mapped)):
+        for value in arguments.values():
+            yield from tasks.tasks_in(value)
 
 
 def _does_work(task: Task) -> bool:

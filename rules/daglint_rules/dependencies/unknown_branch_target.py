@@ -45,7 +45,7 @@ from daglint.lint.api import File, Finding, Rule, Veto, finding, related
 from daglint.model.dags import Task, XComArg
 from daglint.model.place import Site
 from daglint.model.queries import native, options, text_of
-from daglint.model.values import Const, Text, Value
+from daglint.model.values import Const, Text, Unknown, Value
 from daglint_rules.dependencies import _tasks as tasks
 from daglint_rules.dependencies._branches import Outcome, is_branch, outcomes, targets
 
@@ -102,6 +102,8 @@ def _judge(
     ):
         what = f"`{value.value!r}`" if isinstance(value, Const) else "a task"
         message = f"the branch `{name}` returns {what}, not a task's id"
+    elif isinstance(value, Unknown) and value.type in ("bool", "int"):
+        message = f"the branch `{name}` returns a value of type `{value.type}`, not a task's id"
     elif not text or "{{" in text:
         return None
     elif text not in ids:

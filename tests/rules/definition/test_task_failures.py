@@ -77,5 +77,9 @@ def test_loop_variables():
             for only in ["one"]:
                 PythonOperator(task_id="only", python_callable=lambda: only)
             PythonOperator(task_id="after", python_callable=lambda: table)
+            [PythonOperator(task_id=f"late{n}",
+                            python_callable=lambda: n)  # expect: loop-variable-in-task
+             for n in range(2)]
+            [PythonOperator(task_id=f"bound{n}", python_callable=lambda n=n: n) for n in range(2)]
     """
     check("loop-variable-in-task", source(snippet))

@@ -18,7 +18,10 @@ def last(body, rule="all_done"):
 
 EITHER = "'a' if params['x'] else 'b'"
 WORK = "work = BashOperator(task_id='work', bash_command='load')\n"
+USES = "@task(trigger_rule='all_done')\ndef use(result): print(result['id'])\n"
 GROUP = "@task_group\ndef group():\n    x, y = op('x'), op('y')\n    x >> y\n"
+STEPS = "def steps(name): return op(name) >> op(name * 2)\n"
+UNKNOWN_LOOP = "for name in Variable.get('names').split(): e >> op(name)\n"
 CASES = {
     "lost-dependency": (
         [
@@ -31,6 +34,12 @@ CASES = {
             "a >> [] >> b",
             "chain(a, [], b)",
             GROUP + "    return y\na >> group()",
+            "chain(a, [b >> c], d)",
+            STEPS + "a >> steps('x') >> b",
+            STEPS + "a >> [steps(n) for n in 'xy']",
+            STEPS + "both = steps('x')\na >> both",
+            UNKNOWN_LOOP + "chain([a, b])",
+            UNKNOWN_LOOP + "a >> [b >> c]",
         ],
         [
             "chain(*[a, b])\nchain(*[[c, d]])",
@@ -40,6 +49,12 @@ CASES = {
             "side = b >> c\na >> c",
             "a >> [] >> b\na >> b",
             GROUP + "a >> group()",
+            STEPS + "steps('x') >> a",
+            "chain([a >> b, c], d)",
+            "def after(first): return first >> op('x')\nb >> after(a)",
+            UNKNOWN_LOOP + "chain([a, b])\nif Variable.get('x'): a >> b",
+            "chain([a, b])\na >> {'b': b, 'c': c}[Variable.get('x')]",
+            "import wiring\nchain([a, b])\nwiring.join(a, b)",
             GROUP + "    return y\ngroup() >> a",
         ],
     ),
@@ -51,6 +66,7 @@ CASES = {
             "@task.branch\ndef pick(x):\n    way = 'a'\n    if x: way = 'g.b'\n"
             "    return way\npick(c.output) >> [a, b]",
             branch("a"),
+            branch("params['x'] is None"),
             "BranchPythonOperator(task_id='p', python_callable=lambda: 'x') >> [a, b]",
         ],
         [
@@ -85,10 +101,14 @@ CASES = {
             WORK + last("print('done')"),
             WORK + last("print('failed')", "one_failed"),
             WORK + last("print('done')") + " >> a",
+            WORK + USES + "made = BashOperator(task_id='make', bash_command='make')\n"
+            "made >> work >> use(made.output)",
         ],
         [
             WORK + last("raise ValueError", "one_failed"),
             WORK + last("sys.exit(1)"),
+            WORK + USES + "use(work.output)",
+            WORK + USES + "use.expand(result=work.output)",
             WORK + last("print('done')") + "\nwork >> a",
             WORK + "work >> op('x', trigger_rule='all_done').as_teardown()",
             WORK
