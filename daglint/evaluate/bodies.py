@@ -65,7 +65,7 @@ class Runner:
         allowance = min(limits.BODY_STEPS, max(self._steps, 0))
         m.begin(body, Frame(function.scope, function.site.file), allowance)
         m.frame.scope = Scope({}, None, m.context)
-        m.when, m.loading, m.managed = reach.when, False, Managed()
+        m.when, m.loading, m.watching, m.managed = reach.when, False, False, Managed()
         with m.journal.body(), suppress(RaisedError):
             try:
                 action()

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from daglint.catalog import load_catalog
-from daglint.evaluate import bodies
+from daglint.evaluate import bodies, library
 from daglint.evaluate.airflow import dags, task_bodies
 from daglint.evaluate.journal import Journal
 from daglint.evaluate.loading import Loaded, Loader, SharedModules
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # Importing these files their handlers in the machine's dispatch tables.
 for _syntax in ("expressions", "displays", "statements", "loops", "blocks", "imports"):
     import_module(f"daglint.evaluate.python.{_syntax}")
+library.load()
 
 
 class Evaluator:

@@ -12,7 +12,7 @@ from daglint.evaluate.airflow import dispatch as airflow
 from daglint.evaluate.airflow import members as airflow_members
 from daglint.evaluate.airflow import task_context
 from daglint.evaluate.library import functional, methods
-from daglint.evaluate.library.table import TRANSPARENT
+from daglint.evaluate.library.table import LIBRARY, TRANSPARENT
 from daglint.evaluate.machine import Machine
 from daglint.evaluate.make import derived, lift, unknown, without_first
 from daglint.evaluate.python import assignment, calls, classes, containers
@@ -102,7 +102,7 @@ def last_name(callee: Unknown) -> str:
 def is_modelled(m: Machine, decorator: Unknown) -> bool:
     if decorator.op == "attribute" and not isinstance(decorator.base, Unknown):
         return True
-    return library.handler(decorator.name) is not None or airflow.role_of(m, decorator) is not None
+    return decorator.name in LIBRARY or airflow.role_of(m, decorator) is not None
 
 
 def call(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Value:
@@ -122,7 +122,9 @@ def _modelled_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site
             or airflow_members.call_method(m, receiver, name, arguments, site)
             or task_context.call(m, callee, arguments, site)
         )
-    handler = library.handler(callee.name)
+    handler = LIBRARY.get(callee.name)
+    if handler is None and _is_plain_method(callee, name):
+        return None
     if handler is not None:
         if callee.name not in TRANSPARENT:
             for value in arguments.values():
@@ -132,6 +134,13 @@ def _modelled_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site
     if name.startswith("__") and isinstance(first, Instance):
         return classes.call_inherited(m, first, name, without_first(arguments), site)
     return airflow.call(m, callee, arguments, site)
+
+
+def _is_plain_method(callee: Unknown, name: str) -> bool:
+    """The commonest call by far, as `frame.head()`, which nothing below has a meaning for."""
+    if callee.op != "attribute" or name.startswith(("xcom_", "__", "generate_dags")):
+        return False
+    return not is_airflow(callee.name)
 
 
 def recorded_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Unknown:
@@ -206,6 +215,8 @@ def hand_away(
     for value in values:
         m.use(value, "argument", site, to)
         if type(value) is Text or type(value) is Const:
+            continue
+        if type(value) is Unknown and not task_context.can_push(value):
             continue
         if (
             changes

@@ -150,17 +150,13 @@ class Loader:
             summary.lasting &= loaded.shareable
         return loaded.module
 
-    def is_watching(self, path: str) -> bool:
-        """Whether a lookup happened while the module, or one that it imports, was loading."""
-        return path in self.modules and self.modules[path].watching
-
     def _reach(self, step: Step) -> Reach:
         """A summary's trace is no part of the run, so its imports hang on nothing."""
         m = self.m
         return Reach(m.when, step, m.context if m.context.trace in m.run.traces else None)
 
     def _depend_on(self, loaded: Loaded, step: Step) -> None:
-        self.m.watching |= loaded.watching
+        self.m.watching |= loaded.watching and self.m.loading
         importer = self._importer()
         if importer is None:
             return

@@ -109,6 +109,7 @@ _TRACE_STATE = (
     *("loading", "watching", "sweeping", "doubts", "writes", "idle_calls"),
 )
 _ACCESSORS = ("<context>.var", "<context>.conn")
+NAMED_KINDS = (Text, FilePath)  # those whose bindings are always recorded
 _DATA = frozenset({Text, Unknown, Either, SequenceValue, Mapping, FilePath, Instance, Partial})
 
 
@@ -137,7 +138,7 @@ class Machine:
         self.journal = journal
         self.when: When = "unreached" if run.role == "helper" else "parse"
         self.loading = True  # a module's top level is running, as opposed to a body
-        self.watching = False  # a lookup has happened while loading, so uses of values matter
+        self.watching = False  # this load has made a lookup, so its uses of values matter
         self.steps = 0
         self.sweeping = False  # running code that nothing reaches, without following far
         self.doubts = 0  # counts operations that might raise; a `try` looks at its growth
@@ -198,7 +199,7 @@ class Machine:
             self.record(Use(site, self.context, value, how, detail, key))
 
     def note_binding(self, kind: Any, name: str, value: Value, site: Site) -> None:
-        if type(value) is Text or type(value) is FilePath or self.watching:
+        if type(value) in NAMED_KINDS or self.watching:
             self.record(Binding(site, self.context, kind, name, value))
 
     def gap(self, site: Site, reason: str, *dags: Dag | None, limit: bool = False) -> None:

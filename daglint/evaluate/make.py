@@ -97,11 +97,13 @@ def _is_flat(value: Sequence) -> bool:
 
 def join(site: Site, values: Iterable[Value]) -> Value:
     """A value that may be any of these."""
-    distinct: dict[Hashable, Value] = {}
+    distinct: dict[object, Value] = {}
     for value in values:
         for option in value.options if type(value) is Either else (value,):
-            kind = type(option.value).__name__ if type(option) is Const else ""  # 1 is not True
-            distinct.setdefault((kind, key_of(option)), option)
+            if type(option) is Const:
+                distinct.setdefault((type(option.value), option.value), option)  # 1 is not True
+            else:
+                distinct.setdefault(key_of(option), option)
     options = tuple(distinct.values())
     if len(options) == 1:
         return options[0]

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from daglint.evaluate import bodies, external, limits
@@ -29,7 +29,6 @@ from daglint.model.effects import (
     LoopVariableRead,
     Raise,
     Trace,
-    Use,
     XComPull,
     XComPush,
 )
@@ -149,7 +148,6 @@ class Summaries:
             with m.apart(), m.journal.body() as changed, m.workspace.recording() as summary.inputs:
                 m.begin(trace, Frame(function.scope, site.file), limits.BODY_STEPS)
                 m.frame.scope, m.writes = Scope({}, None, m.context), 0
-                m.watching = m.loader.is_watching(site.file.path) if lasting else m.watching
                 summary.parameters = {
                     name: _stand_in(m, name, value, site) for name, value in bound.items()
                 }
@@ -203,7 +201,7 @@ class Summaries:
                 context = Context(
                     body, stack, here.guard + inner.guard, here.handled or inner.handled
                 )
-                copied[original] = copy = replace(effect, context=context)
+                copied[original] = copy = _moved(effect, context)
                 m.record(copy)
         body.complete &= summary.complete
         m.doubts += 1
@@ -217,6 +215,11 @@ class Summaries:
         if summary.result is None:
             raise RaisedError("?")
         return refitter.refit(summary.result)
+
+
+def _moved(effect: Effect, context: Context) -> Effect:
+    rest = (getattr(effect, name) for name in type(effect).__match_args__[2:])
+    return type(effect)(effect.site, context, *rest)
 
 
 def _is_owner(value: Value, function: Function) -> bool:
@@ -258,10 +261,6 @@ def _blur(m: Machine, value: Value, site: Site) -> None:
             containers.blur(m, held, unknown(site))
 
 
-def _is_airflows(value: Value) -> bool:
-    return isinstance(value, Unknown) and value.op == "call" and external.is_airflow(value.name)
-
-
 def _notable(trace: Body) -> list[Effect]:
     """The effects that concern the task. The rest show in the run of the function's own file."""
     found: list[Effect] = [*trace.of(Lookup), *trace.of(ContextRead), *trace.of(LoopVariableRead)]
@@ -272,11 +271,7 @@ def _notable(trace: Body) -> list[Effect]:
         is_query = call.value.member in _QUERY_METHODS
         if is_query or external.is_airflow(call.value.name) or (fetched and _holds(given, fetched)):
             found.append(call)
-    return found + [
-        use
-        for use in trace.of(Use)
-        if use.how == "name" and any(map(_is_airflows, walk(use.value)))
-    ]
+    return found
 
 
 def _holds(values: Iterable[Value], wanted: set[Value]) -> bool:

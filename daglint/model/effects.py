@@ -96,7 +96,7 @@ class Import(Effect):
 class Binding(Effect):
     """A string, path or path-like value gets a name. `site` is the target, key or argument.
 
-    Once a lookup has happened while loading, bindings of every other data value are kept too.
+    Once a load has made a lookup, its bindings of every other data value are kept too.
     """
 
     kind: Literal["name", "attribute", "key", "parameter"]
@@ -131,7 +131,7 @@ class Use(Effect):
     """Python itself looks at a value, as opposed to passing it along or storing it.
 
     Always kept for task results, for what comes from a Variable, and for the context's `var` and
-    `conn`; for all data values once a lookup has happened while loading. `detail` is the attribute,
+    `conn`; for all data values in a load that has made a lookup. `detail` is the attribute,
     the operator or the function's name.
     """
 

@@ -111,4 +111,5 @@ def walk(value: Value, into: Callable[[Value], Iterable[Value]] = ingredients) -
         if current not in seen:
             seen.add(current)
             yield current
-            pending.extend(reversed(list(into(current))))
+            if inner := list(into(current)):
+                pending += inner[::-1]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from daglint.model.context import Context, Step
@@ -55,11 +56,12 @@ class Run:
 
         `imported=False` leaves out the top level of other modules, which have runs of their own.
         """
-        for trace, reach in self.traces.items():
-            if when not in (None, reach.when):
-                continue
-            if imported or isinstance(trace, Body) or trace.site.file is self.file:
-                yield from trace.of(kind)
+        return chain.from_iterable(
+            trace.effects[kind]
+            for trace, reach in self.traces.items()
+            if kind in trace.effects and (when is None or reach.when == when)
+            if imported or type(trace) is Body or trace.site.file is self.file
+        )
 
     def when(self, effect: Effect) -> When:
         return self.traces[effect.context.trace].when

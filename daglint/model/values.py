@@ -118,8 +118,12 @@ class Arguments:
         return self.keywords.get(name)
 
     def values(self) -> list[Value]:
-        rest = [more for more in (self.more_positional, self.more_keywords) if more is not None]
-        return [*self.positional, *self.keywords.values(), *rest]
+        values = [*self.positional, *self.keywords.values()]
+        if self.more_positional is not None:
+            values.append(self.more_positional)
+        if self.more_keywords is not None:
+            values.append(self.more_keywords)
+        return values
 
 
 NO_ARGUMENTS = Arguments()

@@ -22,6 +22,8 @@ _SIMPLE = dict(zip("\\'\"abfnrtv", "\\'\"\a\b\f\n\r\t\v", strict=True)) | {"\n":
 def string_value(node: cst.SimpleString) -> str | bytes:
     source = node.value
     quote = source[-1]
+    if source[0] == quote != source[1] and "\\" not in source:
+        return source[1:-1]
     opening = source.index(quote)
     width = 3 if source.startswith(quote * 3, opening) else 1
     body = _unix_newlines(source[opening + width : -width])

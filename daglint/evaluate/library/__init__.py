@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cache
 from importlib import import_module
 
-from daglint.evaluate.library.table import LIBRARY, Handler
 from daglint.model.values import Text, Unknown
 
 _MODULES = (
@@ -28,15 +26,10 @@ _TEXT_METHOD_TYPES = {
 }
 
 
-@cache
-def _load() -> None:
+def load() -> None:
+    """Importing the modules files their handlers in the table."""
     for module in _MODULES:
         import_module(f"{__name__}.{module}")
-
-
-def handler(name: str) -> Handler | None:
-    _load()
-    return LIBRARY.get(name)
 
 
 def result_type(callee: Unknown) -> str | None:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import libcst as cst
 
-from daglint.evaluate.machine import STATEMENTS, Machine, registers
+from daglint.evaluate.machine import NAMED_KINDS, STATEMENTS, Machine, registers
 from daglint.evaluate.python import attributes, items, iteration, names, operators
 from daglint.model.values import Value
 
 CHANGING_METHODS = frozenset(
     {"add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "update"}
 )
+_CACHED_LOOPS = 64
 _TARGETS = (cst.Name, cst.Subscript, cst.Attribute)
 _LEADS_TO_TARGETS: dict[type, tuple[str, ...]] = {
     **dict.fromkeys((cst.Tuple, cst.List), ("elements",)),
@@ -34,10 +36,12 @@ _LEADS_TO_TARGETS: dict[type, tuple[str, ...]] = {
 
 
 def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
-    match target:
-        case cst.Name():
-            names.bind(m, target.value, value)
+    if type(target) is cst.Name:
+        names.bind(m, target.value, value)
+        if type(value) in NAMED_KINDS or m.watching:
             m.note_binding("name", target.value, value, m.site(target))
+        return
+    match target:
         case cst.Attribute():
             owner = m.eval(target.value)
             attributes.set_attribute(m, owner, target.attr.value, value, m.site(target))
@@ -83,17 +87,17 @@ def _delete(m: Machine, node: cst.Del) -> None:
             items.delete_item(m, m.eval(each.value), items.subscript_key(m, each))
 
 
+@lru_cache(maxsize=_CACHED_LOOPS)
 def assigned_names(*nodes: cst.CSTNode) -> frozenset[str]:
     """The variables that targets, or the statements in blocks, may rebind."""
     return frozenset(node.value for node in _written(nodes) if type(node) is cst.Name)
 
 
-def changed_names(block: cst.CSTNode) -> set[str]:
+@lru_cache(maxsize=_CACHED_LOOPS)
+def changed_names(block: cst.CSTNode) -> frozenset[str]:
     """The variables whose container a block visibly changes."""
-    owners = (
-        node.value for node in _written([block]) if isinstance(node, cst.Subscript | cst.Attribute)
-    )
-    return {owner.value for owner in owners if isinstance(owner, cst.Name)}
+    owners = (node.value for node in _written([block]) if type(node) is not cst.Name)
+    return frozenset(owner.value for owner in owners if type(owner) is cst.Name)
 
 
 def _written(nodes: Iterable[cst.CSTNode]) -> Iterator[Any]:

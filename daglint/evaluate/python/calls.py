@@ -68,9 +68,9 @@ def spread_keywords(m: Machine, arguments: Arguments, value: Value, site: Site) 
 
 def call(m: Machine, callee: Value, arguments: Arguments, site: Site) -> Value:
     m.spend(1)
+    if type(callee) is Unknown:
+        return external.call(m, callee, arguments, site)
     match callee:
-        case Unknown():
-            return external.call(m, callee, arguments, site)
         case Function():
             return functions.invoke(m, callee, arguments, site)
         case Partial():

@@ -39,7 +39,7 @@ def _sequence(m: Machine, node: cst.List | cst.Tuple | cst.Set) -> Value:
 def _dict(m: Machine, node: cst.Dict) -> Value:
     result = Mapping(m.site(node), {}, m.context)
     for element in node.elements:
-        if isinstance(element, cst.DictElement):
+        if type(element) is cst.DictElement:
             containers.put(m, result, m.eval(element.key), m.eval(element.value))
         else:
             containers.update(m, result, m.eval(element.value), m.site(element.value))

@@ -32,10 +32,10 @@ _SIGNS: dict[type, tuple[str, Any]] = {
 
 @registers(EXPRESSIONS, cst.Integer)
 def _integer(m: Machine, node: cst.Integer) -> Value:
-    if len(node.value) < limits.INTEGER_BITS // 4:
-        with suppress(ValueError):
-            return Const(m.site(node), int(node.value, 0))
-    return unknown(m.site(node), type="int")
+    site, digits = m.site(node), node.value
+    if len(digits) > limits.INTEGER_BITS // 4:
+        return unknown(site, type="int")
+    return Const(site, int(digits) if digits.isdecimal() else int(digits, 0))
 
 
 @registers(EXPRESSIONS, cst.Float)
@@ -62,7 +62,7 @@ def _walrus(m: Machine, node: cst.NamedExpr) -> Value:
 
 def judge(m: Machine, value: Value, node: cst.CSTNode) -> logic.Verdict:
     """The truth of a value that `node` evaluated to."""
-    if not isinstance(value, Const | Sequence | Mapping):
+    if type(value) not in (Const, Sequence, Mapping):
         m.use(value, "test", m.site(node))
     return logic.truth(value)
 
@@ -74,7 +74,7 @@ def test(m: Machine, node: cst.BaseExpression) -> logic.Verdict:
 @registers(EXPRESSIONS, cst.UnaryOperation)
 def _unary(m: Machine, node: cst.UnaryOperation) -> Value:
     value, site = m.eval(node.expression), m.site(node)
-    if isinstance(node.operator, cst.Not):
+    if type(node.operator) is cst.Not:
         return boolean(site, logic.negated(judge(m, value, node.expression)), value)
     symbol, apply = _SIGNS[type(node.operator)]
     if isinstance(value, Const):
@@ -87,7 +87,7 @@ def _unary(m: Machine, node: cst.UnaryOperation) -> Value:
 @registers(EXPRESSIONS, cst.BooleanOperation)
 def _and_or(m: Machine, node: cst.BooleanOperation) -> Value:
     left = m.eval(node.left)
-    decisive = isinstance(node.operator, cst.Or)
+    decisive = type(node.operator) is cst.Or
     verdict = judge(m, left, node.left)
     if verdict is not None:
         return left if verdict == decisive else m.eval(node.right)

@@ -91,7 +91,7 @@ def _bind(m: Machine, function: Function, arguments: Arguments, site: Site) -> d
             missing.append(name)
         bound[name] = found or unknown(site)
     unexpected: list[str | int] = []
-    if isinstance(params.star_arg, cst.Param):
+    if type(params.star_arg) is cst.Param:
         more = arguments.more_positional
         rest = SequenceValue(site, "tuple", given[len(ordered) :], m.context, more is not None)
         rest.inputs = () if more is None else (more,)
@@ -195,10 +195,10 @@ def execute(
 
 def _run(m: Machine, function: Function, frame: Frame) -> None:
     node = function.node
-    if isinstance(node, cst.Lambda):
+    if type(node) is cst.Lambda:
         m.spend(1)
         frame.returns.append((m.site(node.body), m.context, m.eval(node.body)))
-    elif m.block(node.body.body) is None:
+    elif type(node) is cst.FunctionDef and m.block(node.body.body) is None:
         frame.returns.append((function.site, m.context, Const(function.site, None)))
 
 

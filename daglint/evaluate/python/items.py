@@ -30,7 +30,7 @@ def subscript_key(m: Machine, node: cst.Subscript) -> Value:
     keys: list[Value] = []
     for element in node.slice:
         part = element.slice
-        if isinstance(part, cst.Index):
+        if type(part) is cst.Index:
             keys.append(m.eval(part.value))
             continue
         assert isinstance(part, cst.Slice)

@@ -82,6 +82,10 @@ def in_place(m: Machine, node: cst.BaseAugOp, left: Value, right: Value, site: S
 
 
 def binary(m: Machine, symbol: str, left: Value, right: Value, site: Site) -> Value:
+    if type(left) is Const and type(right) is Const:
+        result = _arithmetic(m, symbol, left.value, right.value, site)
+        if result is not None:
+            return result
     for receiver, other, prefix in ((left, right, ""), (right, left, "r")):
         if type(receiver) is Instance:
             method = classes.method(m, receiver, f"__{prefix}{_METHODS[symbol]}__", site)
@@ -100,7 +104,7 @@ def _known(m: Machine, symbol: str, left: Value, right: Value, site: Site) -> Va
     match symbol, left, right:
         case ("+", XComArg(), _) | ("+", _, XComArg()):
             return None
-        case ("+", Text(), _) | ("+", _, Text()):
+        case ("+", Text(), _) | ("+", _, Text()) | ("+", Unknown(type="str"), Unknown(type="str")):
             return strings.concatenate(m, (left, right), site)
         case "%", Text(), _:
             return formatting.percent(m, left, right, site)

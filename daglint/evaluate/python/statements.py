@@ -83,13 +83,16 @@ def _if(m: Machine, node: cst.If) -> Flow | None:
 def _arm(m: Machine, node: cst.If, outcome: bool) -> Flow | None:
     if outcome:
         return m.block(node.body.body)
+    if node.orelse is None:
+        return None
     if isinstance(node.orelse, cst.If):
         return _if(m, node.orelse)
-    return None if node.orelse is None else m.block(node.orelse.body.body)
+    return m.block(node.orelse.body.body)
 
 
 def _narrowed(m: Machine, node: cst.If, outcome: bool) -> Flow | None:
-    _narrow(m, node.test, outcome)
+    if type(node.test) in (cst.Name, cst.UnaryOperation, cst.Comparison):
+        _narrow(m, node.test, outcome)
     return _arm(m, node, outcome)
 
 

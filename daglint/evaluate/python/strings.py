@@ -29,7 +29,7 @@ def _literal(m: Machine, node: cst.SimpleString) -> Value:
 def _adjacent(m: Machine, node: cst.ConcatenatedString) -> Value:
     parts: list[Value] = []
     rest: cst.BaseExpression = node
-    while isinstance(rest, cst.ConcatenatedString):
+    while type(rest) is cst.ConcatenatedString:
         parts += _formatted_parts(m, rest.left)
         rest = rest.right
     parts += _formatted_parts(m, rest)
@@ -44,17 +44,19 @@ def _formatted(m: Machine, node: cst.FormattedString) -> Value:
 
 
 def _formatted_parts(m: Machine, node: cst.BaseExpression) -> list[Value]:
-    if not isinstance(node, cst.FormattedString):
+    if type(node) is not cst.FormattedString:
         return [m.eval(node)]
     return [_content(m, node, content) for content in node.parts]
 
 
 def _content(m: Machine, owner: cst.FormattedString, node: cst.BaseFormattedStringContent) -> Value:
     site = m.site(node)
-    if isinstance(node, cst.FormattedStringText):
+    if type(node) is cst.FormattedStringText:
         return Text(site, text_value(node, owner))
     assert isinstance(node, cst.FormattedStringExpression)
     value = m.eval(node.expression)
+    if node.format_spec is None and node.conversion is None and node.equal is None:
+        return as_text(m, value, site)
     spec = [text_of(_content(m, owner, content)) for content in node.format_spec or ()]
     if node.equal is not None or None in spec:
         m.use(value, "format", site)
@@ -70,9 +72,9 @@ def length(value: Value) -> int | None:
 
 def as_text(m: Machine, value: Value, site: Site) -> Value:
     """`str(value)` where that is known; otherwise the value itself, to stand as a hole."""
+    if type(value) is Text or type(value) is Unknown:
+        return value
     match value:
-        case Text() | Unknown():
-            pass
         case Const():
             return Text(site, str(value.value), (), "str", (value,))
         case FilePath():
@@ -117,15 +119,14 @@ def concatenate(m: Machine, values: Iterable[Value], site: Site) -> Value:
             parts += piece.parts
         elif type(piece) is not Text or piece.text != "":
             parts.append(piece)
-    texts = [part.text if type(part) is Text else None for part in parts]
-    size = sum(len(text) for text in texts if text)
+    texts = [part.text for part in parts if type(part) is Text and part.text is not None]
+    size, known = sum(map(len, texts)), len(texts) == len(parts)
     m.spend(len(parts) // 50 + size // 10_000)
-    known = None not in texts
     if size > limits.TEXT_LENGTH or (len(parts) > limits.TEXT_PARTS and not known):
         for part in parts:
             m.use(part, "format", site)
         return Unknown(site, arguments=Arguments(parts), type="str", size=size if known else None)
-    text = "".join(filter(None, texts)) if known else None
+    text = "".join(texts) if known else None
     if len(parts) > limits.TEXT_PARTS:
         return Text(site, text, (), "join", tuple(parts))
     result = Text(site, text, tuple(parts))
