@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: example test lint install environments pins
+.PHONY: example test lint install environments browser pins
 
 # The example has findings on purpose.
 example: install
 	$(BIN)/daglint check --exit-zero examples/shop
 
-test: environments
+test: environments browser
 	$(BIN)/pytest -n auto $(ARGS)
 
 lint: install
@@ -21,6 +21,9 @@ install: $(INSTALLED)
 
 environments: install
 	$(BIN)/python -m tests.oracle.environments
+
+browser: install
+	$(BIN)/python -m tests.html.browser
 
 pins: install
 	for wanted in tests/oracle/requirements/*.in; do \

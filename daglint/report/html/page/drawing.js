@@ -28,7 +28,7 @@ function captioned(node, noun) {
 // Ids are made up here: dagre keeps them as the keys of plain objects.
 function laidOut({ nodes, edges }, groups, noun) {
   const layout = new dagre.graphlib.Graph({ compound: true, multigraph: true });
-  layout.setGraph({ rankdir: "LR", nodesep: 18, edgesep: 14, ranksep: 44, marginx: 24, marginy: 28 });
+  layout.setGraph({ rankdir: "LR", nodesep: 18, edgesep: 24, ranksep: 56, marginx: 24, marginy: 28 });
   const boxes = new Map();
   function enclose(id, group) {
     if (!groups.has(group)) return;
@@ -58,25 +58,24 @@ function groupShape({ x, y, width, height, title }) {
   return svg(
     "g.group",
     svg("rect", { x: left, y: top, width, height, rx: 10 }),
-    svg("text", { x: left + 10, y: top + 12 }, shortened(title)),
+    svg("text", { x: left + 10, y: top + 15 }, shortened(title)),
   );
 }
 
-// From the side of one node to the side of the next, through the bends that the layout chose.
-function edgeShape(layout, edge) {
+// Straight across each column of nodes, at the height that the layout chose, and curved between them.
+function edgeShape(layout, edge, columns) {
   const [from, to, { points, kind }] = [layout.node(edge.v), layout.node(edge.w), layout.edge(edge)];
-  const isForward = from.x < to.x;
-  const between = points.length > 3 ? points.slice(1, -1) : [];
-  const [first, ...rest] = isForward
-    ? [{ x: from.x + from.width / 2, y: from.y }, ...between, { x: to.x - to.width / 2 - 7, y: to.y }]
-    : points;
-  let [path, last] = [`M${first.x},${first.y}`, first];
-  for (const point of rest) {
-    const middle = (last.x + point.x) / 2;
-    path += `${isForward ? `C${middle},${last.y} ${middle},${point.y} ` : "L"}${point.x},${point.y}`;
-    last = point;
+  const shape = (d) => svg(`path.edge.${kind}`, { d, "marker-end": "url(#arrow)" });
+  if (from.x >= to.x) return shape(`M${points.map(({ x, y }) => `${x},${y}`).join("L")}`);
+  const crossed = points.filter(({ x }) => columns.has(x) && from.x < x && x < to.x);
+  let [path, last] = [`M${from.x + from.width / 2},${from.y}`, from];
+  for (const next of [...crossed, to]) {
+    const [left, right] = [last.x + columns.get(last.x) / 2, next.x - columns.get(next.x) / 2 - 8];
+    const middle = (left + right) / 2;
+    path += `H${left}C${middle},${last.y} ${middle},${next.y} ${right},${next.y}`;
+    last = next;
   }
-  return svg(`path.edge.${kind}`, { d: path + (isForward ? "h6" : ""), "marker-end": "url(#arrow)" });
+  return shape(`${path}H${to.x - to.width / 2 - 1}`);
 }
 
 function nodeShape({ node, title, subtitle, x, y, width, height }, choose) {
@@ -111,13 +110,16 @@ function badge(x, count) {
 
 function picture(layout, choose) {
   const shapes = layout.nodes().map((id) => layout.node(id));
+  const boxes = shapes.filter((shape) => shape.node);
+  const widest = (some) => Math.max(...some.map((box) => box.width));
+  const columns = new Map([...groupBy(boxes, (box) => box.x)].map(([x, some]) => [x, widest(some)]));
   const marker = { id: "arrow", refX: 7, refY: 4, markerWidth: 8, markerHeight: 8, orient: "auto" };
   return svg(
     "svg",
     { viewBox: `0 0 ${layout.graph().width} ${layout.graph().height}` },
     svg("marker", marker, { markerUnits: "userSpaceOnUse" }, svg("path", { d: "M0,0L8,4L0,8z" })),
     shapes.filter((shape) => !shape.node).sort((a, b) => b.width - a.width).map(groupShape),
-    layout.edges().map((edge) => edgeShape(layout, edge)),
-    shapes.filter((shape) => shape.node).map((shape) => nodeShape(shape, choose)),
+    layout.edges().map((edge) => edgeShape(layout, edge, columns)),
+    boxes.map((box) => nodeShape(box, choose)),
   );
 }
