@@ -114,7 +114,7 @@ class Summaries:
         rough = summary.rough or (summary.branches and any(map(_is_flag, bound.values())))
         if summary.depends or rough:
             self._runs[m.context.trace, function] += 1
-            limit = _RUNS_THAT_MATTER if summary.depends else _ROUGH_RUNS
+            limit = _RUNS_THAT_MATTER if summary.depends else 1 if self.making else _ROUGH_RUNS
             if self._runs[m.context.trace, function] <= limit:
                 return None
         return self._apply(summary, function, bound, site)
