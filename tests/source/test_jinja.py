@@ -1,6 +1,9 @@
+from itertools import product
+
 import pytest
 
-from daglint.source.jinja import HOLE, UNKNOWN, Syntax, outline_of
+from daglint.source.jinja import AIRFLOW_SYNTAX, HOLE, UNKNOWN, Syntax, outline_of
+from daglint.source.jinja_outline import build_outline
 
 
 def names(text, **syntax):
@@ -99,3 +102,23 @@ def test_limits(text):
 
 def test_constants_are_not_computed():
     assert names("{{ 'a' * 9 ** 9 ** 9 }}{{ b }}") == ["b"]
+
+
+def test_plain_names_are_read_as_the_parser_reads_them():
+    names = [
+        "ds",
+        "params.a_1.B",
+        "none",
+        "not",
+        "not.a",
+        "if",
+        "in.x",
+        "self.a",
+        "a.0",
+        "a.",
+        HOLE,
+    ]
+    pieces = [*(f"{{{{ {name} }}}}" for name in names), "{{ds}}", "{", "}", "{#", "\r\n", "é "]
+    for parts in product(pieces, repeat=3):
+        text = "".join(parts)
+        assert outline_of(text) == build_outline(text, AIRFLOW_SYNTAX), text
