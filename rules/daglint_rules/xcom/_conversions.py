@@ -1,13 +1,11 @@
 """Which functions, methods and attributes keep all of the data that they are applied to."""
 
-import re
-
 from daglint.model.values import Unknown, Value
-from daglint_rules.xcom._sources import DATA_SUFFIXES, Shape, spelt
+from daglint_rules.xcom._names import DATA_SUFFIXES
+from daglint_rules.xcom._sources import Shape, spelt
 
 FRAME = "a DataFrame of unknown length"
 CSV = "a whole CSV file"
-REFERENCES = re.compile(r"(?:^|_)(?:id|uuid|key|path|url|uri)$")
 
 
 def _each(shape: Shape, names: str) -> dict[str, Shape]:
@@ -18,10 +16,13 @@ def _words(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
+ARITHMETIC = ("-", "*", "/")
 BUFFERS = ("io.StringIO()", "io.BytesIO()")
 ENVELOPES = _words("results records rows items entries features hits")
 MASKS = _words("isin notna notnull isna isnull contains startswith endswith between duplicated")
-RECORD_METHODS = _words("to_dict as_dict _asdict dict model_dump copy items values strip rstrip")
+RECORD_METHODS = _words(
+    "to_dict as_dict _asdict dict model_dump copy items values strip rstrip split tolist"
+)
 REPORTS = _words("to_html to_markdown to_string")
 REREADS = _words("fetchall")
 TAKES_FEW = _words("head tail sample nlargest nsmallest limit take")
@@ -43,7 +44,8 @@ _FUNCTIONS = {
     **_each("frame", "pandas.concat pandas.merge pandas.json_normalize pandas.get_dummies"),
     **_each("frame", "pandas.read_csv pandas.read_json pandas.read_parquet pandas.read_excel"),
     **_each("frame", "polars.DataFrame polars.concat polars.from_pandas numpy.array numpy.asarray"),
-    **_each("small", "builtins.len builtins.sum builtins.min builtins.max builtins.next"),
+    "sklearn.model_selection.train_test_split": "frame",
+    **_each("small", "builtins.sum builtins.min builtins.max builtins.next"),
     **_each("small", "yaml.load yaml.safe_load"),
 }
 _KEEP_ROWS = _words(
@@ -52,6 +54,7 @@ _KEEP_ROWS = _words(
     drop_duplicates drop_nulls dropna explode ffill fill_null fillna filter interpolate join lazy
     map mask melt merge pipe query reindex rename replace reset_index round select select_dtypes
     set_index sort sort_index sort_values to_frame to_numpy to_pandas transpose where with_columns
+    add_prefix add_suffix infer_objects rename_axis stack
     """
 )
 _METHODS: dict[Shape, dict[str, Shape]] = {
@@ -70,7 +73,7 @@ _METHODS: dict[Shape, dict[str, Shape]] = {
     "response": {
         **_each("body", "read readall content_as_text content_as_bytes text"),
         "json": "document",
-        "iter_lines": "cursor",
+        **_each("cursor", "iter_lines iter_content"),
     },
     "reply": {"json": "member", "read": "body", "iter_lines": "cursor"},
     "cursor": _each("cursor", "result mappings scalars filter filter_by where join order_by sort"),
@@ -91,7 +94,7 @@ def function(call_name: str) -> Shape | None:
 def method(shape: Shape, name: str) -> Shape:
     """Any method that is not listed is taken to summarise."""
     if shape in ("frame", "column") and name in _KEEP_ROWS:
-        return shape
+        return "small" if (shape, name) == ("column", "drop_duplicates") else shape
     return _METHODS.get(shape, {}).get(name, "small")
 
 
@@ -100,8 +103,19 @@ def attribute(shape: Shape, name: str) -> Shape:
     return _ATTRIBUTES.get(shape, {}).get(name, "column" if is_column else "small")
 
 
+def is_array(value: Value | None) -> bool:
+    """A loop over a frame sees the names of its columns, and one over its array sees rows."""
+    return isinstance(value, Unknown) and value.member in ("values", "to_numpy")
+
+
 def element_of(shape: Shape) -> Shape:
     return "field" if shape == "column" else "record"
+
+
+def is_named_for(source: Value | None, member: str) -> bool:
+    """Whether the member repeats the end of the address, as `orders` does in `/v1/orders`."""
+    given = source.arguments.values() if isinstance(source, Unknown) else ()
+    return any(spelt(each).partition("?")[0].rstrip("/").endswith(f"/{member}") for each in given)
 
 
 def has_data_suffix(source: Value | None) -> bool:

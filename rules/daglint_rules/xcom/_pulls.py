@@ -94,7 +94,7 @@ def _parts(value: Value) -> Iterable[Value]:
 def result_pulls(file: File[Any]) -> Iterator[Pull]:
     for task in file.run.tasks:
         for value in (*task.templated.values(), *(task.mapped.values() if task.mapped else ())):
-            if type(value) is Text and value.text is not None:
+            if type(value) is Const or (type(value) is Text and value.text is not None):
                 continue
             for each in walk(value, _parts):
                 if isinstance(each, XComArg) and each.key is not None:

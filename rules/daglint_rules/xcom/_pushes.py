@@ -8,7 +8,7 @@ from daglint.model.dags import Task, XComArg
 from daglint.model.effects import Body, Return, XComPush
 from daglint.model.objects import Class, Function
 from daglint.model.place import Site
-from daglint.model.queries import is_none, members, options, walk
+from daglint.model.queries import members, options, walk
 from daglint.model.values import Const, Unknown, Value
 
 RETURN_KEY = "return_value"
@@ -29,12 +29,14 @@ class Push(NamedTuple):
 
 
 def pushes(file: File[Any]) -> Iterator[Push]:
+    """What tasks push, but for `None`, numbers and counts, which are always fine."""
     for push in file.run.effects(XComPush, "run"):
-        if push.value is not None:
+        if push.value is not None and not _is_scalar(push.value):
             yield Push(push.site, push.value, push, file.tasks_running(push.context))
     running: dict[Body, list[Task]] = {}
     for task in file.run.tasks:
-        if task.bodies and pushes_result(task):
+        ends = (end.value for body in task.bodies for end in body.of(Return))
+        if not all(map(_is_scalar, ends)) and pushes_result(task):
             for body in task.bodies if _is_sensor(task) else result_bodies(task):
                 running.setdefault(body, []).append(task)
     for body, tasks in running.items():
@@ -42,8 +44,14 @@ def pushes(file: File[Any]) -> Iterator[Push]:
         wrapped = "__wrapped__" in getattr(tasks[0].function, "attributes", ())
         for result in body.of(Return):
             for value in _poke_values(result.value) if _is_sensor(tasks[0]) else [result.value]:
-                if not is_none(value):
+                if not _is_scalar(value):
                     yield Push(value.site if wrapped else result.site, value, result, tasks)
+
+
+def _is_scalar(value: Value) -> bool:
+    if isinstance(value, Const):
+        return value.value is None or isinstance(value.value, int | float)
+    return isinstance(value, Unknown) and value.name == "builtins.len()"
 
 
 def pushes_result(task: Task) -> bool | None:

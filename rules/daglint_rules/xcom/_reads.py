@@ -19,10 +19,8 @@ if TYPE_CHECKING:
 _PULLS = (("ti", "xcom_pull", "()"), ("task_instance", "xcom_pull", "()"))
 
 
-def all_pulls(file: File[Any]) -> Iterator[Pull]:
-    yield from python_pulls(file)
-    yield from result_pulls(file)
-    yield from _template_pulls(file)
+def all_pulls(file: File[Any]) -> list[Pull]:
+    return [*python_pulls(file), *result_pulls(file), *_template_pulls(file)]
 
 
 def _template_pulls(file: File[Any]) -> Iterator[Pull]:

@@ -1,6 +1,5 @@
 """The calls that bring data into a task: queries, downloads and files."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
@@ -12,6 +11,7 @@ from daglint.model.objects import Function
 from daglint.model.queries import options, sketch, text_of
 from daglint.model.values import Const, Mapping, Sequence, Text, Unknown, Value
 from daglint.source.walk import descendants
+from daglint_rules.xcom._names import is_one_resource, names_little
 from daglint_rules.xcom._pushes import own_method, pushes_result, result_bodies
 from daglint_rules.xcom._sql import is_unbounded
 
@@ -48,37 +48,43 @@ ROW_BYTES = 48
 _FRAME_QUERIES = re.compile(
     r"get_(pandas_|polars_)?df|read_(sql(_query)?|gbq|database(_uri)?)|query_(df|dataframe)"
 )
-_FRAME_FETCHES = re.compile(r"to_dataframe|toPandas|fetch_pandas_all|fetch_?df|fetch_arrow_all")
+_FRAME_FETCHES = re.compile(r"to_dataframe|toPandas|fetch_pandas_all|fetch_?df|fetch_arrow_\w+")
 _FRAME_READERS = re.compile(
     r"(pandas|geopandas|polars|dask\.dataframe|modin\.pandas|awswrangler\.s3|pyarrow\.\w+)"
     r"\.(read|scan)_(?!schema|metadata|parquet_(schema|metadata))\w+\(\)"
-    r"|numpy\.(load|loadtxt|genfromtxt|fromfile)\(\)"
+    r"|numpy\.(load|loadtxt|genfromtxt|fromfile)\(\)|yfinance\.download\(\)"
 )
+_WHOLE_SHEETS = re.compile(r"gspread\..+\.get_all_(records|values)\(\)")
 _RUNS_QUERY = ("execute", "exec_driver_sql", "query", "query_and_wait", "sql", "scalars")
+_FRAME_FORMS = ("df", "pl", "arrow", "to_arrow")
 _READS_TABLE = ("list_rows", "table", "parquet")
 _WRAPPERS = ("text", "SQL", "Request", "str")
-_NARROWS = ("limit", "head", "group_by", "groupBy", "groupby", "agg", "count", "slice", "first")
+_NARROWS = (
+    *("limit", "head", "slice", "first", "distinct"),
+    *("group_by", "groupBy", "groupby", "agg", "count"),
+)
 _DATABASE = re.compile(r"sqlalchemy\.|airflow\.|google\.cloud\.bigquery\.|pyspark\.|duckdb\.")
 HTTP_REQUEST = re.compile(
     r"(requests|httpx|urllib3)(\.\w+)?(\.(Session|session|Client|AsyncClient|PoolManager)\(\))?"
     r"\.(get|post|put|patch|delete|head|request)\(\)|urllib\.request\.urlopen\(\)"
     r"|airflow\.[\w.]+\.HttpHook\(\)\.run\(\)"
 )
-_OPENERS = ("builtins.open()", "gzip.open()", "bz2.open()", "lzma.open()", "smart_open.open()")
+_OPENERS = re.compile(
+    r"(builtins|io|codecs|gzip|bz2|lzma|smart_open|fsspec|(fsspec|s3fs|gcsfs|paramiko)\..+"
+    r"|airflow\..+\.SFTPHook\(\)\.get_conn\(\))\.open\(\)"
+)
+_PATH_READERS = ("read_text", "read_bytes", "open")
 _DOWNLOADS = re.compile(r"read_key|download_as_(bytes|string|text|byte_array)")
-_GETS_OBJECT = (".get_object()", ".download_blob()", ".Object().get()", ".get_key().get()")
+_GETS_OBJECT = (
+    ".get_object()",
+    ".download_blob()",
+    ".Object().get()",
+    ".get_key().get()",
+    ".WasbHook().download()",
+)
 _OBJECT_NAMES = ("Key", "key", "object_name", "blob_name", "blob")
 _ROW_LIMITS = ("nrows", "n_rows", "max_rows", "max_results", "limit")
 _PAGE_SIZE = re.compile(r"[?&]\$?(?:limit|per_page|page_?size|top|max_?results)=(\d{0,9})")
-_ONE_RESOURCE = re.compile(r"\w/(…|\d+)/?$")
-_SETTINGS_SUFFIXES = re.compile(r"\.(ya?ml|toml|ini|cfg|conf|env|sql|j2|jinja2?|md|pem|key|sh)$")
-DATA_SUFFIXES = re.compile(r"\.(csv|tsv|jsonl|ndjson|parquet|avro|orc|xlsx?|log|gz|zip)$")
-_SMALL_NAMES = re.compile(
-    r"(?<![a-z])(config(uration)?s?|conf|settings?|state|status|health[a-z]*|ping|version|tokens?"
-    r"|o?auth2?|login|secrets?|credentials?|count|total|summary|stats|metrics|meta(data)?|schema"
-    r"|info|last|latest|current|watermark|checkpoint|cursor|offset|marker|date|timestamp|id|me"
-    r"|ip|random|params|single)(?![a-z])"
-)
 
 
 def number(value: Value | None) -> int | None:
@@ -96,6 +102,10 @@ def chain(value: Value | None) -> Iterator[Unknown]:
 def spelt(value: Value | None) -> str:
     """What is known of a string or path, also through a wrapper such as SQLAlchemy's `text`."""
     for option in options(value)[:1]:
+        if isinstance(option, Unknown) and option.op == "operator" and option.member == "/":
+            return f"…/{spelt(option.arguments.positional[-1])}"
+        if isinstance(option, Unknown) and option.name.endswith(".ObjectStoragePath()"):
+            return spelt(option.arguments.get("path", 0))
         if isinstance(option, Unknown) and len(given := option.arguments.positional) == 1:
             wraps = option.name in ("<xcom>", "<rendered>") or option.member in _WRAPPERS
             return spelt(given[0]) if wraps else "…"
@@ -116,18 +126,22 @@ class Sources:
         self.max_bytes = max_bytes
         self.max_rows = max_bytes // ROW_BYTES
         self._order: dict[Value, int] = {}
+        self._unread: list[Trace] = []
         self._calls: dict[Value, list[Unknown]] = {}
         self._seen: set[Trace] = set()
 
     def watch(self, trace: Trace) -> None:
         if trace not in self._seen:
             self._seen.add(trace)
-            for call in trace.of(Call):
-                self._order[call.value] = len(self._order)
-                for value in filter(None, (call.value.receiver, *call.value.arguments.values())):
-                    self._calls.setdefault(value, []).append(call.value)
+            self._unread.append(trace)
 
     def calls_with(self, value: Value | None) -> list[Unknown]:
+        for trace in self._unread:
+            for call in trace.of(Call):
+                self._order[call.value] = len(self._order)
+                for used in filter(None, (call.value.receiver, *call.value.arguments.values())):
+                    self._calls.setdefault(used, []).append(call.value)
+        self._unread.clear()
         return [] if value is None else self._calls.get(value, [])
 
     def is_few(self, count: Value | None) -> bool:
@@ -167,11 +181,18 @@ class Sources:
             return self._result("rows", call, sql) if fetches else None
         if member in ("fetchone", "get_first", "fetchmany"):
             return SMALL
-        if _FRAME_FETCHES.fullmatch(member) or (member == "df" and name.startswith("duckdb.")):
+        is_frame = member in _FRAME_FORMS and name.startswith(("duckdb.", "google.cloud.bigquery."))
+        if is_frame or _FRAME_FETCHES.fullmatch(member):
             shape = "frame"
-        elif member == "fetchall" or (member in ("all", "collect") and _DATABASE.match(name)):
+        elif (
+            member == "fetchall"
+            or (member in ("all", "collect") and _DATABASE.match(name))
+            or (member == "execute" and name.startswith("clickhouse_driver.Client"))
+        ):
             shape = "rows"
-        elif member == "cursor":
+        elif member == "list_rows" and _DATABASE.match(name):
+            shape = "cursor"
+        elif member in ("cursor", "get_cursor"):
             executed = any(each.member == "execute" for each in self.calls_with(call))
             return self._fetch("cursor", call, call) if executed else None
         elif member in _RUNS_QUERY and (_DATABASE.match(name) or ".cursor()" in name):
@@ -187,8 +208,9 @@ class Sources:
         steps = list(chain(call))
         if any(step.member in _NARROWS for step in steps):
             return SMALL
+        calls = self.calls_with(cursor)
         now = len(self._order) if cursor is call else self._order.get(call, 0)
-        earlier = [each for each in self.calls_with(cursor) if self._order[each] < now]
+        earlier = [each for each in calls if self._order[each] < now]
         for step in (*steps, *reversed(earlier)):
             if step.member in _READS_TABLE:
                 return Data(shape, QUERY, call)
@@ -213,7 +235,7 @@ class Sources:
         """The file that a string was read from."""
         for step in chain(value):
             path = step.receiver if step.member == "read_text" else step.arguments.get("file", 0)
-            if path is not None and (step.member == "read_text" or step.name in _OPENERS):
+            if path is not None and (step.member == "read_text" or _OPENERS.fullmatch(step.name)):
                 yield path
 
     def _checked_in(self, path: Value | None) -> str | None:
@@ -255,12 +277,12 @@ class Sources:
             method = text_of(hook.arguments.get("method", 0)) or "post"
         elif method == "urlopen" and arguments.get("data", 1) is None:
             method = "get"
-        address = spelt(url).lower()
-        path, query = address.partition("?")[0], arguments.get("params")
+        path, _, written = spelt(url).lower().partition("?")
+        address, query = f"{path}?{written}", arguments.get("params")
         for key, value in query.entries.values() if isinstance(query, Mapping) else ():
             address += f"&{sketch(key).lower()}={number(value) or sketch(value)}"
         paged = any(not size or int(size) <= self.max_rows for size in _PAGE_SIZE.findall(address))
-        if method.lower() != "get" or paged or _ONE_RESOURCE.search(path) or names_little(path):
+        if method.lower() != "get" or paged or is_one_resource(address):
             return SMALL
         return Data("response" if path.strip("…/") else "reply", RESPONSE, call)
 
@@ -269,10 +291,12 @@ class Sources:
         path = next(iter(call.arguments.values()), None)
         if _FRAME_READERS.fullmatch(call.name):
             shape = "frame"
-        elif call.name in _OPENERS:
+        elif _OPENERS.fullmatch(call.name):
             shape = "stream"
-        elif call.member in ("read_text", "read_bytes") and call.name.startswith("pathlib."):
-            shape, path = "body", call.receiver
+        elif call.member in _PATH_READERS and _is_path(call.receiver, call.name):
+            shape, path = "stream" if call.member == "open" else "body", call.receiver
+        elif _WHOLE_SHEETS.fullmatch(call.name):
+            return Data("rows", "a whole spreadsheet", call)
         else:
             return None
         written, content = spelt(path).lower(), self._checked_in(path)
@@ -292,15 +316,13 @@ class Sources:
         )
 
 
+def _is_path(value: Value | None, route: str) -> bool:
+    while isinstance(value, Unknown) and value.op == "operator" and value.member == "/":
+        value = value.arguments.positional[0]
+    return route.startswith("pathlib.") or ".ObjectStoragePath()" in getattr(value, "name", "")
+
+
 def _fetches_all(handler: Value | None) -> bool:
     if isinstance(handler, Function):
         return any(getattr(node, "value", "") == "fetchall" for node in descendants(handler.node))
     return isinstance(handler, Unknown) and handler.name.endswith(".fetch_all_handler")
-
-
-def names_little(path: str) -> bool:
-    """Whether the last part of a path or URL says that it holds settings or a single fact."""
-    name = posixpath.basename(path.rstrip("/")).lower()
-    if DATA_SUFFIXES.search(name):
-        return False
-    return bool(_SETTINGS_SUFFIXES.search(name) or _SMALL_NAMES.search(name))

@@ -66,11 +66,16 @@ _BY_NAME = [
             rf"pandas\.Series\(\)|{_FRAME}\.(columns|dtypes)|{_FRAME}\[\]\.value_counts\(\)",
             Rejected("a pandas Series or Index", "Convert it with `.tolist()` or `.to_dict()`."),
         ),
+        (
+            r"subprocess\.(run|Popen)\(\)",
+            Rejected("a process", "Pass its `returncode`, or its output as text."),
+        ),
         (r"builtins\.object\(\)", Rejected("a plain object", "Pass a dict instead.")),
     )
 ]
 _ONE_FRAME = re.compile(_FRAME)
 _PLAIN_BASES = ("builtins.object", "abc.ABC", "builtins.Exception")
+_AS_TEXT = ("text", "encoding", "errors", "universal_newlines")
 _DEEPEST = 20
 
 Found = tuple[Value, Rejected]
@@ -147,6 +152,8 @@ def _by_origin(value: Unknown) -> Rejected | None:
     source = value.receiver
     if isinstance(source, Unknown) and source.name == "builtins.open()" and value.member == "read":
         return _BYTES if "b" in (text_of(source.arguments.get("mode", 1)) or "") else None
+    if value.name == "subprocess.check_output()" and not value.arguments.open:
+        return _BYTES if value.arguments.keywords.keys().isdisjoint(_AS_TEXT) else None
     if value.op == "item" and _ONE_FRAME.fullmatch(getattr(value.base, "name", "")):
         is_column = isinstance(value.arguments.get("", 0), Text)
         return Rejected("a pandas Series", "Convert it with `.tolist()`.") if is_column else None

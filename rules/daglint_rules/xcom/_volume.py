@@ -10,8 +10,18 @@ from daglint.model.objects import Instance
 from daglint.model.queries import is_none, members, text_of
 from daglint.model.values import Const, Either, Mapping, Sequence, Text, Unknown, Value
 from daglint_rules.xcom import _conversions as known
+from daglint_rules.xcom._names import REFERENCES
 from daglint_rules.xcom._pushes import RETURN_KEY, result_bodies
-from daglint_rules.xcom._sources import FILE, QUERY, SMALL, Data, Sources, number
+from daglint_rules.xcom._sources import (
+    FILE,
+    OBJECT,
+    QUERY,
+    SMALL,
+    UNSTRUCTURED,
+    Data,
+    Sources,
+    number,
+)
 
 BULK = ("frame", "column", "rows", "body", "document")
 _IN_LOOP = ("record", "field", "cell")
@@ -21,6 +31,20 @@ _DEEPEST = 200
 
 def is_bulk(data: Data | None) -> bool:
     return data is not None and data.shape in BULK
+
+
+def _collected(container: Sequence | Mapping, items: list[Value], each: Data) -> Data | None:
+    """A container that gets one of `items` for each record of some data."""
+    from daglint_rules.xcom._selection import is_from_set, is_picked  # loads libcst
+
+    if each.shape == "record":
+        # Nothing shows that such a source is large, so a part of it is not taken to be.
+        is_part = each.what in UNSTRUCTURED and all(is_picked(item.site) for item in items)
+        return None if is_part else each.to("rows")
+    # One field of each record is a list of references, unless a whole table supplies them.
+    if each.shape != "field" or each.what != QUERY or isinstance(container, Mapping):
+        return None
+    return None if container.kind == "set" or is_from_set(container.site) else each.to("column")
 
 
 class Volume:
@@ -73,6 +97,9 @@ class Volume:
             case Unknown(op="operator", member="+" | "|"):
                 held = self._largest(value.arguments.positional)
                 return held if is_bulk(held) else None
+            case Unknown(op="operator") if value.member in known.ARITHMETIC:
+                held = self._largest(value.arguments.positional)
+                return held if held and held.shape in ("frame", "column") else None
             case Unknown(base=Value() as base) if (data := self.of(base)) is not None:
                 return data if data is SMALL else self._part(value, data)
         return None
@@ -112,11 +139,7 @@ class Volume:
             return spread  # the fields of one row
         if each.shape == "cell":
             return each.to("record")
-        if each.shape == "record":
-            return each.to("rows")
-        # One field of each record is a list of references, unless a whole table supplies them.
-        is_table = each.what == QUERY and getattr(value, "kind", "") != "set"
-        return each.to("column") if each.shape == "field" and is_table else None
+        return _collected(value, growing, each)
 
     def _is_short_slice(self, key: Value) -> bool:
         if not isinstance(key, Unknown) or key.name != _SLICE:
@@ -135,7 +158,11 @@ class Volume:
                 data if is_pair else data.to("cell" if ".items()" in value.name[-10:] else "field")
             )
         if shape in _IN_LOOP:
-            return data.to("field") if shape == "record" else data
+            return data.to("field") if shape == "record" and value.member != "_mapping" else data
+        if value.op == "element" and known.is_array(value.base) and shape == "frame":
+            return data.to("record")
+        if value.op == "element" and getattr(value.base, "member", "") == "train_test_split":
+            return data
         if value.op == "element":
             return (
                 None
@@ -147,6 +174,8 @@ class Volume:
         if isinstance(key, Sequence) and key.kind == "tuple" and len(key.items) == 2:
             rows = self._item(data, key.items[0])
             return self._item(rows, key.items[1]) if rows and text_of(key.items[1]) else rows
+        if shape == "frame" and value.name.endswith(".read_html()[]"):
+            return data  # one of the page's tables
         if shape == "frame" and isinstance(key, Unknown) and "loc[]" not in value.name[-5:]:
             return SMALL if self._is_short_slice(key) else data
         return None if key is None else self._item(data, key)
@@ -158,11 +187,17 @@ class Volume:
         if data.shape == "response":
             return data.to("stream") if name == "Body" else SMALL
         if data.shape in ("document", "member") and name is not None:
-            return data.to("rows" if name.lower() in known.ENVELOPES else "member")
+            if name == "data":
+                return data
+            is_list = name.lower() in known.ENVELOPES or known.is_named_for(data.source, name)
+            return data.to("rows" if is_list else "member")
         if data.shape == "frame" and name is not None:
-            return SMALL if known.REFERENCES.search(name.lower()) else data.to("column")
+            return SMALL if REFERENCES.search(name.lower()) else data.to("column")
+        is_position = isinstance(key, Unknown) and key.member in ("+", "-")
         is_mask = isinstance(key, Unknown) and (
-            key.type == "bool" or key.op == "operator" or key.member in known.MASKS
+            key.type == "bool"
+            or (key.op == "operator" and not is_position)
+            or key.member in known.MASKS
         )
         selects = is_mask or isinstance(key, Sequence)
         return data if data.shape in ("frame", "column") and selects else SMALL
@@ -171,6 +206,8 @@ class Volume:
         return SMALL if shape == "small" else shape and data.to(shape)
 
     def _call(self, call: Unknown) -> Data | None:
+        if call.name == "builtins.len()":
+            return SMALL
         arguments, receiver = call.arguments, call.receiver
         if call.member == "xcom_pull" and arguments.get("dag_id") is None:
             tasks = self._tasks.get(text_of(arguments.get("task_ids", 0)) or "", [])
@@ -180,7 +217,7 @@ class Volume:
         first = next(iter(arguments.values()), None)
         if (shape := known.function(call.name)) is not None:
             return self._applied(call, shape, first)
-        if isinstance(receiver, Text) and call.member == "join":
+        if isinstance(receiver, Text | Const) and call.member == "join":
             return self._applied(call, "body", first)
         data = self.of(receiver)
         if data is None or data.shape == "cursor":
@@ -239,6 +276,8 @@ class Volume:
     def _buffer(self, buffer: Unknown) -> Data | None:
         """What was written to a `StringIO` or `BytesIO`."""
         for call in self.sources.calls_with(buffer):
+            if call.member in ("download_fileobj", "download_to_file"):
+                return Data("stream", OBJECT, call)
             if call.member in known.WRITERS or call.member in ("write", "dump", "to_excel"):
                 given = filter(None, (call.receiver, *call.arguments.values()))
                 written = self._largest(each for each in given if each is not buffer)

@@ -46,10 +46,11 @@ with DAG("orders", schedule=None):
 | Reported | Not reported |
 |---|---|
 | Data frames, also as JSON, CSV, dicts or lists | `len`, `head`, aggregates, single cells |
-| All rows of a query | `LIMIT`, aggregate and single-row queries |
-| The body of a GET request, a download | One field of it, a status, one resource by id |
+| All rows of a query | `LIMIT`, aggregates, single rows, tables of settings |
+| The body of a GET request, a download | One field of it, a status, one resource |
 | A data file, read whole | Settings, state and small files in the repository |
 | A value known to be over `max-kilobytes` (48) | Paths, keys, ids and lists to map over |
+| A record for each row | Distinct values, look-up maps, JSON records picked with `==` |
 | A SQL operator's rows, where a task reads them | Its rows, where none does |
 
 Data is followed through helpers, containers, comprehensions and earlier tasks. A return value does
@@ -66,10 +67,11 @@ from daglint.lint.api import File, Finding, Rule, finding, related
 from daglint.model.dags import Task
 from daglint.model.effects import Return, XComPush
 from daglint.model.queries import sketch
+from daglint_rules.xcom._names import names_little
 from daglint_rules.xcom._pushes import Push, has_custom_backend, holds, is_mapped_over, pushes
 from daglint_rules.xcom._reads import all_pulls
 from daglint_rules.xcom._size import least_bytes
-from daglint_rules.xcom._sources import QUERY, UNSTRUCTURED, Data, names_little
+from daglint_rules.xcom._sources import QUERY, UNSTRUCTURED, Data
 from daglint_rules.xcom._volume import Volume, is_bulk
 
 

@@ -65,8 +65,9 @@ def check(file: File) -> Iterator[Finding | Veto]:
 
 
 def _cases(file: File) -> Iterator[tuple[Pull, Name, Verdict]]:
-    pushers, index = Pushers(file), tasks_by_id(file)
-    for pull in all_pulls(file):
+    pulls = all_pulls(file)
+    pushers, index = Pushers(file), tasks_by_id(file) if pulls else {}
+    for pull in pulls:
         dag, key = pull.task.dag, pull.key.text
         if dag is None or pull.other_dag or pull.other_run:
             continue

@@ -57,9 +57,10 @@ def check(file: File) -> Iterator[Finding | Veto]:
 
 
 def _cases(file: File) -> Iterator[tuple[Pull, Name, Verdict]]:
-    index = tasks_by_id(file)
+    pulls = all_pulls(file)
+    index = tasks_by_id(file) if pulls else {}
     followers: Followers = {}
-    for pull in all_pulls(file):
+    for pull in pulls:
         task, dag = pull.task, pull.task.dag
         waits = pull.kind == "body" and task.is_a("BaseSensorOperator")
         if pull.kind == "argument" or pull.other_dag or pull.other_run or dag is None:

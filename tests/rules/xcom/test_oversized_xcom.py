@@ -123,6 +123,35 @@ LARGE = [
     "return list(range(100_000))",
     "return [{'id': n, 'name': 'name'} for n in range(10_000)]",
     "return np.random.rand(1000, 100).tolist()",
+    "return get().json()['data']",
+    "return get('v1/refunds').json()['refunds']",
+    "return get('orders/export').json()",
+    "return get('readings?city=Oslo').json()",
+    "return b''.join(get().iter_content(1024)).decode()",
+    "return [r for r in get().json() if r['total'] > 0]",
+    "found = []\nfor page in params['pages']:\n    reply = get()\n"
+    "    if reply.status_code == 200:\n        found.extend(reply.json())\nreturn found",
+    "return [r for r in rows() if r[1] == 'paid']",
+    "return rows('SELECT * FROM orders WHERE customer_id = %s')",
+    "return [r[0] for r in rows('SELECT email FROM users')]",
+    "return (frame() * 2).add_prefix('x').to_json()",
+    "return [tuple(row) for row in frame().to_numpy()]",
+    "from sklearn.model_selection import train_test_split\n"
+    "train, test = train_test_split(frame())\nreturn train.to_json()",
+    "return pd.read_html('https://example.com/rates')[0].to_json()",
+    "return list(bigquery.Client().list_rows('d.t'))",
+    "return bigquery.Client().query('SELECT * FROM d.t').to_arrow().to_pylist()",
+    "c = PostgresHook().get_cursor()\nc.execute('SELECT * FROM t')\nreturn list(c)",
+    "c = sqlalchemy.create_engine('').connect()\n"
+    "return [dict(r._mapping) for r in c.execute('SELECT * FROM t')]",
+    "import clickhouse_driver\nreturn clickhouse_driver.Client('h').execute('SELECT * FROM t')",
+    "import gspread\nreturn gspread.service_account().open('a').sheet1.get_all_records()",
+    "import fsspec\nwith fsspec.open('s3://b/a.csv') as file:\n    return file.read()",
+    "from airflow.io.path import ObjectStoragePath\n"
+    "return (ObjectStoragePath('s3://lake') / 'orders.csv').read_text()",
+    "into = io.BytesIO()\nboto3.client('s3').download_fileobj('b', 'a.csv', into)\n"
+    "return into.getvalue().decode()",
+    "return [line.strip().split(',') for line in open('/data/orders.csv')]",
 ]
 SMALL = [
     "return len(frame())",
@@ -206,6 +235,27 @@ SMALL = [
     "return 'x' * 40_000",
     "return list(range(1000))",
     "loop = []\nloop.append(loop)\nreturn loop",
+    "return [r for r in get().json() if r['name'] == params['name']]",
+    "return [{'a': r['a'], 'b': r['b']} for r in get().json() if r.get('kind') in ('x', 'y')]",
+    "found = []\nfor r in get().json():\n    if r['kind'] == 'x':\n        found.append(r)\n"
+    "return found",
+    "return {row[0]: row[1] for row in rows()}",
+    "return sorted({row[1] for row in rows()})",
+    "return list(set(row[1] for row in rows()))",
+    "return [len(row) for row in rows()]",
+    "return rows('SELECT file_path FROM loads')",
+    "return rows('SELECT 1 FROM loads WHERE day = %s')",
+    "return rows('SELECT * FROM etl.job_config')",
+    "return rows('SELECT * FROM customers WHERE customer_id = %s')",
+    "return get('users/ada').json()",
+    "return get(f'jobs/{params[0]}/result').json()",
+    "return get('forecast', params={'city': 'Oslo'}).json()",
+    "return json.load(open('/data/region_mapping.json'))",
+    "df = frame()\nreturn df.iloc[len(df) - 1].to_dict()",
+    "return frame()['region'].drop_duplicates().tolist()",
+    "return SparkSession.builder.getOrCreate().table('t').select('day').distinct().collect()",
+    "from airflow.io.path import ObjectStoragePath\n"
+    "return ObjectStoragePath('s3://lake/state.json').read_text()",
 ]
 
 
@@ -217,6 +267,11 @@ def test_large(body):
 @pytest.mark.parametrize("body", SMALL)
 def test_small(body):
     check(RULE, dag_of([body], PRELUDE))
+
+
+def test_each_task_has_its_own_cursor():
+    body = CURSOR + "cursor.execute('SELECT * FROM t')\nreturn cursor.fetchall()"
+    assert len(lint(dag_of([body, body], PRELUDE), RULE).findings) == 2
 
 
 def test_names_the_source_and_the_remedy():
@@ -371,7 +426,7 @@ def test_a_report_on_the_fields_that_mapped_tasks_return():
     code = """
         @task
         def fetch(name):
-            return get(f"{name}/downloads").json()["data"]
+            return get(f"packages/{name}/recent").json()["data"]
         @task
         def report(values):
             return pd.DataFrame(values).to_markdown()

@@ -5,6 +5,8 @@ from tests.rules.xcom.tasks import dag_of
 
 RULE = "unserializable-xcom"
 PRELUDE = """
+import subprocess
+
 class Plain:
     def __init__(self):
         self.size = 1
@@ -49,6 +51,8 @@ REJECTED = [
     "return frame().values",
     "return frame()['a']",
     "return frame().columns",
+    "return subprocess.run(['true'])",
+    "return subprocess.check_output(['echo'])",
 ]
 ACCEPTED = [
     "return str(Path('a'))",
@@ -57,6 +61,7 @@ ACCEPTED = [
     "return open(__file__).read()",
     "return {1, 2}, datetime.datetime.now(), datetime.timedelta(1), decimal.Decimal(1)",
     "return Custom()",
+    "return subprocess.check_output(['echo'], text=True), subprocess.run(['true']).returncode",
     "return Record('a')",
     "return Shade.DARK",
     "return vars(Plain())",

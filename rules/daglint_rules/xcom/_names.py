@@ -1,0 +1,38 @@
+"""What the name of a file, a column or a web address says about its size."""
+
+import posixpath
+import re
+
+REFERENCES = re.compile(r"(?:^|_)(?:id|uuid|key|path|url|uri|file_?name|table_name)$")
+_SETTINGS_SUFFIXES = re.compile(r"\.(ya?ml|toml|ini|cfg|conf|env|sql|j2|jinja2?|md|pem|key|sh)$")
+DATA_SUFFIXES = re.compile(r"\.(csv|tsv|jsonl|ndjson|parquet|avro|orc|xlsx?|log|gz|zip)$")
+_SMALL_NAMES = re.compile(
+    r"(?<![a-z])(config(uration)?s?|conf|settings?|state|status|health[a-z]*|ping|version|tokens?"
+    r"|o?auth2?|login|secrets?|credentials?|count|total|summary|stats|metrics|meta(data)?|schema"
+    r"|info|last|latest|current|watermark|checkpoint|cursor|offset|marker|date|timestamp|id|me"
+    r"|ip|random|params|single|mapping|lookup|myself)(?![a-z])"
+)
+_ONE_RESOURCE = re.compile(r"\w/(…|\d+)/?$")
+_BELOW_A_COLLECTION = re.compile(r"/[a-z_-]+s/(…/)?[a-z_-]+/?$")
+_NAMES_ONE_THING = re.compile(r"[?&](ids?|lat|latitude|city|zip|location|appid)=")
+_PLURAL_OR_BULK = re.compile(
+    r"s$|\.|data|export|dump|download|all|bulk|full|feed|list|search|query|history|archive|report"
+    r"|content|raw|csv|json"
+)
+
+
+def names_little(path: str) -> bool:
+    """Whether the last part of a path or URL says that it holds settings or a single fact."""
+    name = posixpath.basename(path.rstrip("/")).lower()
+    if DATA_SUFFIXES.search(name):
+        return False
+    return bool(_SETTINGS_SUFFIXES.search(name) or _SMALL_NAMES.search(name))
+
+
+def is_one_resource(address: str) -> bool:
+    """`orders/17`, `users/ada` and `forecast?city=Oslo` are; `orders/export` is not."""
+    path = address.partition("?")[0]
+    if _ONE_RESOURCE.search(path) or names_little(path):
+        return True
+    is_singled_out = _BELOW_A_COLLECTION.search(path) or _NAMES_ONE_THING.search(address)
+    return bool(is_singled_out) and not _PLURAL_OR_BULK.search(posixpath.basename(path.rstrip("/")))
