@@ -35,7 +35,8 @@ with DAG("orders", schedule=None):
 
 ## Limits
 
-Plugins are not checked, as the API server and the scheduler may use the database.
+Plugins are not checked, as the API server and the scheduler may use the database. Nor is code
+under a condition on Airflow's version.
 """
 
 import re
@@ -43,6 +44,7 @@ from collections.abc import Iterator
 
 from daglint.lint.api import File, Finding, Rule, finding
 from daglint.model.effects import Call
+from daglint.model.place import Site
 from daglint.model.values import Unknown
 
 RULE = Rule("error", airflow3=True, roles=("dag",))
@@ -50,6 +52,7 @@ RULE = Rule("error", airflow3=True, roles=("dag",))
 _SESSION = re.compile(
     r"airflow\.[\w.]*\b(create_session|settings\.Session|settings\.engine\.\w+)\(\)"
 )
+_VERSION = re.compile(r"airflow[._]*(v_?\d|[23]|version)", re.IGNORECASE)
 # Methods that open a session of their own.
 _QUERIES = {
     "DagRun": "find get_latest_runs active_runs_of_dags fetch_task_instances get_task_instance "
@@ -74,6 +77,8 @@ def check(file: File) -> Iterator[Finding]:
         access = _access(call.value)
         if access is None or access.site in seen or file.run.when(call) == "unreached":
             continue
+        if any(_asks_for_version(choice.site) for choice, _ in call.context.guard):
+            continue
         seen.add(access.site)
         is_loading = file.run.when(call) == "parse"
         failure = "The file fails to load." if is_loading else "The task fails on a worker."
@@ -86,6 +91,11 @@ def check(file: File) -> Iterator[Finding]:
             related=file.route(call.context, call.site, "the database is used here"),
             dags=[task.dag for task in file.tasks_running(call.context)] or None,
         )
+
+
+def _asks_for_version(condition: Site) -> bool:
+    """Code that runs on both versions keeps its database calls for Airflow 2."""
+    return _VERSION.search(condition.source) is not None
 
 
 def _access(call: Unknown) -> Unknown | None:

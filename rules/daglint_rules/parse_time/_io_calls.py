@@ -33,6 +33,7 @@ _ROUTES: dict[Kind, tuple[str, ...]] = {
         rf"(requests|httpx|urllib3)(\.api|\.sessions)?(\.(Session|session|Client|PoolManager))?"
         rf"\.({_VERBS})",
         r"urllib\.request\.(urlopen|urlretrieve|build_opener\.open)|feedparser\.parse|wget\.download",
+        r"(yfinance|nltk|gdown)\.download|huggingface_hub\.(hf_hub|snapshot)_download",
         r"http\.client\.HTTPS?Connection\.(request|connect)",
         r"socket\.(create_connection|gethostbyname|getaddrinfo|socket\.connect(_ex)?)",
         r"smtplib\.SMTP(_SSL)?|ftplib\.FTP(_TLS)?|imaplib\.IMAP4(_SSL)?|pysftp\.Connection",
@@ -78,6 +79,7 @@ _ROUTES: dict[Kind, tuple[str, ...]] = {
         r"(pandas|geopandas|polars|modin\.pandas|pyarrow\.\w+)\.read_(?!schema|metadata)\w+",
         r"pandas\.ExcelFile|numpy\.(load|loadtxt|genfromtxt|fromfile)|openpyxl\.load_workbook",
         r"(joblib|torch)\.load|datasets\.load_dataset|transformers\.\w+\.from_pretrained",
+        r"spacy\.load|sentence_transformers\.SentenceTransformer|transformers\.pipeline",
     ),
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from daglint.lint.api import File
@@ -10,14 +11,13 @@ from daglint.model.dags import Asset, Dag
 from daglint.model.queries import members, options
 from daglint.model.values import Sequence
 from daglint.project.errors import nearest
+from daglint.source.jinja import Reference
 
 if TYPE_CHECKING:
     from daglint.evaluate.templates import Rendering
 
-DATE_NAMES = frozenset(
-    {"ds", "ds_nodash", "ts", "ts_nodash", "ts_nodash_with_tz", "logical_date"}
-    | {"data_interval_start", "data_interval_end"}
-)
+_DATE_STRINGS = frozenset({"ds", "ds_nodash", "ts", "ts_nodash", "ts_nodash_with_tz"})
+DATE_NAMES = _DATE_STRINGS | {"logical_date", "data_interval_start", "data_interval_end"}
 REMOVED_ATTRIBUTES: dict[tuple[object, ...], str] = {
     ("dag_run", "execution_date"): "logical_date",
     ("dag_run", "external_trigger"): "dag_run.run_type == 'manual'",
@@ -40,10 +40,21 @@ _SUCCESSORS = {
 
 
 def in_context(name: str, file: File) -> bool:
+    if name in file.catalog.context_names:
+        return True
     from jinja2.defaults import DEFAULT_NAMESPACE
 
-    is_old = file.version.major == 1 and name in _AIRFLOW_1_NAMES
-    return name in file.catalog.context_names or name in DEFAULT_NAMESPACE or is_old
+    return name in DEFAULT_NAMESPACE or (file.version.major == 1 and name in _AIRFLOW_1_NAMES)
+
+
+def is_used_as_date(reference: Reference) -> bool:
+    """Whether one of the dates that are strings is asked for what only a datetime has."""
+    if reference.name not in _DATE_STRINGS or not reference.accesses:
+        return False
+    member = str(reference.path[1])
+    is_dated = hasattr(datetime, member) or member in ("add", "subtract", "in_timezone")
+    # Only a call is sure to fail: a bare attribute may be tested with `is defined`.
+    return is_dated and not hasattr(str, member) and reference.path[2:3] == ("()",)
 
 
 def may_supply(rendering: Rendering, name: str) -> bool:

@@ -66,7 +66,10 @@ _ONE_EXPRESSION = re.compile(r"\{\{[^{}]+\}\}")
 _CASE_METHODS = ("upper", "title", "capitalize", "swapcase")
 # On a lone expression these can only have been meant for its value.
 _VALUE_METHODS = ("replace", "lower", "zfill", "split", "rsplit", "removeprefix", "removesuffix")
-_PARSERS = ("strptime()", "fromisoformat()", "pendulum.parse()", "parser.parse()", "to_datetime()")
+_PARSERS = (
+    *("strptime()", "fromisoformat()", "pendulum.parse()", "parser.parse()", "to_datetime()"),
+    *("json.loads()", "ast.literal_eval()"),
+)
 
 
 def check(file: File) -> Iterator[Finding]:

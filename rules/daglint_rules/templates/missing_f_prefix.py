@@ -36,7 +36,7 @@ from collections.abc import Iterator
 from daglint.lint.api import File, Finding, Rule, finding
 from daglint.model.effects import Lookup, Return, XComPull, XComPush
 from daglint.model.place import Span
-from daglint.model.queries import members, walk
+from daglint.model.queries import members, sketch, walk
 from daglint.model.values import Text, Value
 from daglint_rules.templates._shared import templates
 
@@ -56,8 +56,10 @@ _REFERENCES = (
 
 def check(file: File) -> Iterator[Finding]:
     for given in _ids_and_references(file):
-        for value in walk(given, members) if given else ():
-            if isinstance(value, Text):
+        if given is None:
+            continue
+        for value in (given,) if isinstance(given, Text) else walk(given, members):
+            if isinstance(value, Text) and "{" in sketch(value):
                 yield from _unfilled(value, None, file)
     for template in templates(file).templates:
         if isinstance(template.source, Text):

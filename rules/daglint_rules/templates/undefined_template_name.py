@@ -87,6 +87,10 @@ def _name(file: File, template: Template, reference: Reference) -> Iterator[Find
             f"`{name}.{reference.path[1]}` was removed in Airflow 3",
         )
         advice = f"Write `{_context.REMOVED_ATTRIBUTES[reference.path[:2]]}`."
+    elif _context.is_used_as_date(reference):
+        span = reference.through(1)
+        message = f"`{name}` is a string, and has no `{reference.path[1]}`"
+        advice = "Use `logical_date` or `data_interval_start`, which are datetimes."
     elif depth := _macros.wrong_depth(reference, file):
         span, path = reference.through(depth), list(map(str, reference.path[: depth + 1]))
         message = f"`{'.'.join(path)}` does not exist"

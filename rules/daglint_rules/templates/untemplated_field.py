@@ -40,13 +40,14 @@ from daglint.lint.api import File, Finding, Rule, finding, related
 from daglint.model.dags import Task
 from daglint.model.effects import Body, Call, Return, XComPush
 from daglint.model.place import Location, Site
-from daglint.model.queries import members, walk
-from daglint.model.values import Text, Value
+from daglint.model.queries import members, sketch, walk
+from daglint.model.values import Either, Mapping, Sequence, Text, Value
 from daglint.source.jinja import outline_of
 from daglint_rules.templates._shared import is_airflows, own_classes, templates
 
 RULE = Rule("warning")
 
+_CONTAINERS = (Sequence, Mapping, Either)
 _COST = "The braces and the name between them are used as they are written."
 # Shown as documentation, rendered at another time, or judged by other rules.
 _EXEMPT = ("doc", "on_", "map_index_template", "inlets", "outlets", "default_args", "task_id")
@@ -122,13 +123,14 @@ def _consumed(body: Body) -> Iterator[Value]:
 
 def _jinja_in(values: Iterable[Value], rendered: set[Site], file: File) -> Iterator[Location]:
     """The first of Airflow's names in each string, unless that string is rendered elsewhere."""
-    from daglint.evaluate.templates import locate_in, spelling
-
     for value in values:
-        for each in (value,) if isinstance(value, Text) else walk(value, members):
-            if not isinstance(each, Text) or "{{" not in (text := spelling(each)):
+        for each in walk(value, members) if isinstance(value, _CONTAINERS) else (value,):
+            if not isinstance(each, Text) or "{{" not in sketch(each):
                 continue
-            ours = [one for one in outline_of(text).references if is_airflows(one, file)]
+            from daglint.evaluate.templates import locate_in, spelling
+
+            references = outline_of(spelling(each)).references
+            ours = [one for one in references if is_airflows(one, file)]
             if ours and not any(piece.site in rendered for piece in each.pieces):
                 yield locate_in(each, ours[0].through())
 

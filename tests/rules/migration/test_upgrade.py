@@ -84,3 +84,22 @@ def test_database_access():
     """
     check("database-access-in-task", source, version="3")
     assert not lint(source, "database-access-in-task", version="2").findings
+
+
+def test_database_access_that_is_kept_for_airflow_2():
+    source = """
+        import airflow
+        from airflow.models import DagRun
+        from airflow.sdk import DAG, task
+
+        @task
+        def runs(params=None):
+            if airflow.__version__.startswith("2."):
+                DagRun.find(dag_id="a")
+            if params["version"]:
+                DagRun.find(dag_id="b")  # expect: database-access-in-task
+
+        with DAG("d"):
+            runs()
+    """
+    check("database-access-in-task", source, version="3")

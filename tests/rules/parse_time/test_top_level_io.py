@@ -20,6 +20,8 @@ from airflow.models import DagRun
 URL = "https://example.com"
 """
 WAITS = [
+    "import nltk; nltk.download('punkt')",
+    "import spacy; spacy.load('en_core_web_sm')",
     "requests.get(URL).json().get('tables')",
     "with requests.Session() as session:\n    session.post(URL)",
     "httpx.Client().get(URL)",

@@ -102,6 +102,18 @@ with DAG("d", schedule=None):
     assert errors == {"UndefinedError" if airflow.major == 3 else None}
 
 
+def test_date_strings_have_no_date_methods(airflow):
+    source = f"""
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+with DAG("d", schedule=None):
+    for name in {sorted(DATE_NAMES)}:
+        BashOperator(task_id=name, bash_command="echo {{{{ %s.isoformat() }}}}" % name)
+"""
+    failed = {name for name, task in airflow.render(source).dag.tasks.items() if task.error}
+    assert failed == {"ds", "ds_nodash", "ts", "ts_nodash", "ts_nodash_with_tz"}
+
+
 def test_the_context_has_no_database_rows(airflow3):
     code = """
 from airflow.sdk import DAG
