@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, insort
+import re
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable
 
 from daglint.model.finding import Edit
+
+_NEW_IMPORT = re.compile(r"[\r\n]*from [\w.]+ import ")
 
 
 def _order(edit: Edit) -> tuple[str, int, int]:
@@ -39,6 +42,11 @@ class EditSet:
 
     def _clashes(self, edit: Edit) -> bool:
         index = bisect_left(self.edits, _order(edit), key=_order)
+        if new := _NEW_IMPORT.match(edit.text):
+            # Left for the next pass, which adds the name to the other's line.
+            here = self.edits[index : bisect_right(self.edits, _order(edit), key=_order)]
+            if any(other.text.startswith(new[0]) for other in here):
+                return True
         return any(
             other.path == edit.path and other.start < edit.end and edit.start < other.end
             for other in self.edits[max(index - 1, 0) : index + 1]

@@ -72,3 +72,9 @@ def test_a_fix_is_taken_whole_or_not_at_all():
     assert not edits.add([Edit("a", 8, 9, "y"), Edit("a", 3, 3, "z")])
     assert edits.add([Edit("a", 6, 7, "w"), Edit("a", 0, 0, "i")])
     assert splice("0123456789", edits.edits) == "i01xw789"
+
+
+def test_a_second_new_import_from_one_module_waits():
+    edits = EditSet()
+    lines = ("from a import b\n", "from c import d\n", "from a import e\n", "from a import b\n")
+    assert [edits.add([Edit("a", 0, 0, line)]) for line in lines] == [True, True, False, True]
