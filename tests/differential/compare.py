@@ -28,7 +28,9 @@ class View:
 
     dags: list = field(default_factory=list)
     variables: set = field(default_factory=set)
+    connections: set = field(default_factory=set)
     load_errors: list = field(default_factory=list)
+    any_errors: bool = False
 
 
 def views(root, version):
@@ -47,7 +49,9 @@ def views(root, version):
         view(file.path).variables |= {
             use.key for use in file.uses if use.kind == "variable" and use.when == "parse"
         }
+        view(file.path).connections |= {use.key for use in file.uses if use.kind == "connection"}
     for finding in result.findings:
+        view(finding.location.path).any_errors |= finding.severity == "error"
         if finding.rule in LOAD_RULES:
             for path in {item.location.path for item in (finding, *finding.related)}:
                 view(path).load_errors.append(f"{finding.rule}: {finding.message}")
