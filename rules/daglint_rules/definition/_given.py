@@ -8,7 +8,7 @@ from daglint.model.dags import Built, Task
 from daglint.model.objects import Class, Function
 from daglint.model.place import Site
 from daglint.model.queries import options, sketch
-from daglint.model.values import Arguments, Const, Mapping, Sequence, Text, Unknown, Value
+from daglint.model.values import Arguments, Const, Either, Mapping, Sequence, Text, Unknown, Value
 
 _SEQUENCE_TYPES: dict[str, type] = {"list": list, "tuple": tuple, "set": set}
 _LONGEST_QUOTE = 60
@@ -34,7 +34,8 @@ class Given(NamedTuple):
 
     def always(self, test: Callable[[Value], object]) -> bool:
         """Whether the test holds whatever the value turns out to be."""
-        return all(map(test, options(self.value)))
+        value = self.value
+        return all(map(test, value.options)) if type(value) is Either else bool(test(value))
 
 
 def keyword(arguments: Arguments, name: str) -> Given | None:

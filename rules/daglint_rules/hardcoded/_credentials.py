@@ -10,16 +10,18 @@ import libcst as cst
 
 from daglint.model.effects import Binding, Call, Composition, Lookup
 from daglint.model.place import Location, Site, Span
-from daglint.model.queries import options, text_of
+from daglint.model.queries import options, sketch, text_of
 from daglint.model.run import Run
 from daglint.model.values import Arguments, Sequence, Text, Unknown, Value
 from daglint.source import SourceFile
 from daglint_rules.hardcoded._embedded import embedded_secrets, may_hold_secret
 from daglint_rules.hardcoded._names import LOGIN_PAIRS, POSITIONS, is_secret, secret_kind, words
-from daglint_rules.hardcoded._strings import Spelling, Stretch, texts_of
+from daglint_rules.hardcoded._strings import HOLE, Spelling, Stretch, texts_of
 from daglint_rules.hardcoded._written import DEFAULTING, Written
 
 _PASSING_ON = frozenset({"encode", "quote", "quote_plus", "SecretStr", "b64decode", "decode"})
+_KEY_AND_VALUE = DEFAULTING | {"option", "config", "EnvVar", "V1EnvVar", "add_header"}
+_NAMING = _KEY_AND_VALUE | POSITIONS.keys()
 _WORD_OR_STRING = re.compile(r"""(["'])(?P<string>(?:(?!\1)[^\r\n])*)\1?|(?P<word>\w+)""")
 
 
@@ -57,10 +59,9 @@ def credentials(run: Run, document: SourceFile) -> Iterator[Credential]:
 
 
 def _embedded(text: Text, *, prose: bool = False) -> Iterator[Credential]:
-    if text.text is not None and len(text.text) < 8:
-        return
-    spelling = Spelling(text)
-    for start, end, what, name in embedded_secrets(spelling.text, prose=prose):
+    spelling = None
+    for start, end, what, name in embedded_secrets(sketch(text, HOLE), prose=prose):
+        spelling = spelling or Spelling(text)
         if stretches := list(spelling.stretches(start, end)):
             yield _credential(what, name, stretches, text.site)
 
@@ -128,22 +129,27 @@ def default_of(arguments: Arguments) -> Value | None:
 
 def _evaluated_names(run: Run) -> Iterator[tuple[str, Value, Site]]:
     for binding in run.effects(Binding, imported=False):
-        yield binding.name, binding.value, binding.site
+        if secret_kind(binding.name):
+            yield binding.name, binding.value, binding.site
     for lookup in run.effects(Lookup, imported=False):
         stored = lookup.default or lookup.value.arguments.get("value", 1)
         if stored and (key := text_of(lookup.key)):
             yield key, stored, lookup.site
     for call in run.effects(Call, imported=False):
-        yield from _arguments(call.value.member, call.value.arguments, call.site)
+        member, arguments = call.value.member, call.value.arguments
+        given = arguments.positional
+        if arguments.keywords or (given and (member in _NAMING or type(given[0]) is Sequence)):
+            yield from _arguments(member, arguments, call.site)
     for task in (*run.tasks, *run.unloaded):
         yield from _arguments("", task.arguments, task.site)
 
 
 def _arguments(callee: str, arguments: Arguments, site: Site) -> Iterator[tuple[str, Value, Site]]:
     for name, value in arguments.keywords.items():
-        at = arguments.sites.get(name, site)
-        yield name, value, at
+        if secret_kind(name):
+            yield name, value, arguments.sites.get(name, site)
         if isinstance(value, Sequence):
+            at = arguments.sites.get(name, site)
             if name in LOGIN_PAIRS and len(value.items) == 2:
                 yield "password", value.items[1], at
             yield from _options(value, at)
@@ -153,7 +159,7 @@ def _arguments(callee: str, arguments: Arguments, site: Site) -> Iterator[tuple[
     position, name = POSITIONS.get(callee, (len(given), ""))
     if position < len(given):
         yield name, given[position], site
-    elif callee in (*DEFAULTING, "option", "config", "EnvVar", "V1EnvVar", "add_header"):
+    elif callee in _KEY_AND_VALUE:
         key = text_of(arguments.get("key", 0) or arguments.get("name"))
         if key and (held := default_of(arguments) or arguments.get("value")):
             yield key, held, site

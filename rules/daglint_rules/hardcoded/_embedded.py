@@ -124,17 +124,17 @@ _ASSIGNED = re.compile(
 )
 _CODE = re.compile(r"[\w.]+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+,?|[:@%?$<{(-].*|.*[,)]")
 _FORMAT_HINTS = tuple({hint for form in (*_TOKENS, *_PLACES) for hint in form.hints})
+_ALL_HINTS = (*HINTS, *_FORMAT_HINTS)
 
 
 def may_hold_secret(lowered: str) -> bool:
-    return any(hint in lowered for hint in HINTS) or any(hint in lowered for hint in _FORMAT_HINTS)
+    return any(map(lowered.__contains__, _ALL_HINTS))
 
 
 def embedded_secrets(text: str, *, prose: bool = False) -> list[Match]:
     """In `prose`, such as a comment, a bare word after `password=` is a variable or an example."""
-    if len(text) < 8:
+    if len(text) < 8 or not may_hold_secret(lowered := text.lower()):
         return []
-    lowered = text.lower()
     found: list[Match] = []
     for match in (*_by_format(text, lowered), *_assigned(text, lowered, prose)):
         if not any(match.start < other.end and other.start < match.end for other in found[-50:]):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from daglint.model.effects import Lookup
 from daglint.model.queries import members, text_of, walk
-from daglint.model.values import Text, Unknown, Value
+from daglint.model.values import Const, Text, Unknown, Value
 from daglint_rules.hardcoded._names import secret_kind
 
 # Calls whose result holds what they were given, or what they were called on.
@@ -30,6 +30,8 @@ class Secrets:
         self._masked_words = masked_words
 
     def within(self, value: Value) -> Iterator[Fetched]:
+        if type(value) is Const or (type(value) is Text and value.text is not None):
+            return
         for held in walk(value, _copied_from):
             if isinstance(held, Unknown) and (fetched := self._fetched(held)):
                 yield fetched

@@ -10,7 +10,7 @@ from daglint.model.place import Site
 from daglint.model.queries import members
 from daglint.model.run import Run
 from daglint.model.values import Either, FilePath, Mapping, Text, Value
-from daglint_rules.hardcoded._path_uses import Use, is_fallback, use_by_name, uses
+from daglint_rules.hardcoded._path_uses import Use, is_fallback, may_hold_path, use_by_name, uses
 from daglint_rules.hardcoded._paths import PathMatch, is_not_local, paths_in
 from daglint_rules.hardcoded._strings import Spelling, Stretch, is_written, texts_of
 
@@ -59,7 +59,7 @@ def _strings(run: Run) -> Iterator[tuple[Text, Use]]:
         pending = [start]
         while pending:
             value, use = item = pending.pop()
-            if use == "prose" or item in seen:
+            if use == "prose" or not may_hold_path(value) or item in seen:
                 continue
             seen.add(item)
             if isinstance(value, Text | FilePath):
@@ -68,7 +68,8 @@ def _strings(run: Run) -> Iterator[tuple[Text, Use]]:
                 for text in texts_of(value):
                     pending += ((part, use) for part in text.parts if _is_chosen(part, text, use))
             elif isinstance(value, Mapping):
-                pending += (_entry(key, held, use) for key, held in value.entries.values())
+                entries = value.entries.values()
+                pending += (_entry(key, held, use) for key, held in entries if may_hold_path(held))
             else:
                 if isinstance(value, Either) and is_fallback(value):
                     use = "default"

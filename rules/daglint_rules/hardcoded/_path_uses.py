@@ -11,11 +11,21 @@ from daglint.model.dags import Task
 from daglint.model.effects import Binding, Call, Effect, Return, XComPush
 from daglint.model.queries import options, walk
 from daglint.model.run import Run
-from daglint.model.values import Arguments, Either, FilePath, Sequence, Unknown, Value
+from daglint.model.values import (
+    Arguments,
+    Either,
+    FilePath,
+    Mapping,
+    Sequence,
+    Text,
+    Unknown,
+    Value,
+)
 from daglint_rules.hardcoded._names import words
 
 Use = Literal["any", "file", "route", "remote", "default", "prose"]
 
+_HOLDERS = frozenset({FilePath, Sequence, Mapping, Either})
 _REMOTE_OPERATOR = re.compile(
     r"Pod|Docker|Kubernetes|K8s|GKE|Eks|Container|Singularity|S[Ss][Hh]|WinRM|Psrp|E[Cc][Ss]"
     r"|^(?:Aws)?Batch|CloudBatch|CloudRun|CloudBuild|Emr|Data[Pp]roc|Databricks|Livy|GlueJob"
@@ -68,6 +78,17 @@ def use_by_name(name: str) -> Use:
     return "file" if about_files and spelt[-1] in ("path", "root") else "any"
 
 
+def may_hold_path(value: Value) -> bool:
+    """A quick test that rules out most values."""
+    if type(value) is not Text:
+        return type(value) in _HOLDERS
+    if value.method is not None:
+        return True
+    if value.text is None:
+        return any(map(may_hold_path, value.parts))
+    return "/" in value.text or "\\" in value.text
+
+
 def uses(run: Run) -> Iterator[tuple[Value, Use]]:
     """Each value that the file's code names or hands over. A container stands for its contents."""
     tasks = (*run.tasks, *run.unloaded)
@@ -77,9 +98,12 @@ def uses(run: Run) -> Iterator[tuple[Value, Use]]:
         return "remote" if effect.context.trace in away else use
 
     for binding in run.effects(Binding, imported=False):
-        yield binding.value, at(binding, use_by_name(binding.name))
+        if may_hold_path(binding.value):
+            yield binding.value, at(binding, use_by_name(binding.name))
     for call in run.effects(Call, imported=False):
-        yield from ((value, at(call, use)) for value, use in _of_call(call.value))
+        given = call.value.arguments.values()
+        if any(map(may_hold_path, given)) or isinstance(call.value.receiver, FilePath):
+            yield from ((value, at(call, use)) for value, use in _of_call(call.value))
     for result in (*run.effects(Return, imported=False), *run.effects(XComPush, imported=False)):
         if isinstance(result, Return | XComPush) and result.value:
             yield result.value, at(result, "any")
@@ -94,6 +118,8 @@ def uses(run: Run) -> Iterator[tuple[Value, Use]]:
 
 def _by_keyword(arguments: Arguments, otherwise: Use = "any") -> Iterator[tuple[Value, Use]]:
     for name, value in arguments.keywords.items():
+        if not may_hold_path(value):
+            continue
         use = use_by_name(name)
         if otherwise == "remote" and use != "prose":
             use = "any" if _LOCAL_ARGUMENT.search(name) else "remote"
