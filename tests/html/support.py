@@ -22,7 +22,7 @@ def visit(page, tab):
 
 
 def node(page, title):
-    return page.locator(".node").filter(has=page.locator(f".title:text-is('{title}')"))
+    return page.locator(".node").filter(has=page.locator(f"tspan:text-is('{title}')"))
 
 
 def rows(page):

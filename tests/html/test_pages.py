@@ -94,6 +94,13 @@ def test_a_partial_graph_shows_the_line_that_was_not_worked_out(report):
     expect(page.locator(".gaps")).to_contain_text("Variable.get('names').split()")
 
 
+def test_a_long_id_is_wrapped_and_not_cut(report):
+    name = "load_the_customers_of_the_northern_region_into_the_warehouse"
+    page = report({"dags/a.py": dag("a", f"EmptyOperator(task_id={name!r})")}, at="dag?dag=0")
+    expect(page.locator(".node .title")).to_have_text(name)
+    expect(page.locator(".node tspan")).to_have_count(3)
+
+
 def test_a_cycle_is_drawn(report):
     lines = ["a, b = EmptyOperator(task_id='a'), EmptyOperator(task_id='b')", "a >> b >> a"]
     page = report({"dags/a.py": dag("a", *lines)}, at="dag?dag=0")
@@ -133,7 +140,7 @@ def test_variables_and_connections_are_listed(report):
     page = report({**FILES, ".env": "AIRFLOW_VAR_BUCKET=lake\n"}, at="variables")
     *missing, bucket = rows(page)
     assert [row[:2] for row in missing] == [[key, "missing"] for key in "abc"]
-    assert bucket == ["bucket", "declared", ".env:1", "dags/helpers.py:4loading", "first"]
+    assert bucket == ["bucket", "declared\n.env:1", "dags/helpers.py:4loading", "first"]
     visit(page, "Connections")
     assert rows(page) == [["db", "required", "dags/second.py:9loading", "second"]]
 

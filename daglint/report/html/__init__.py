@@ -8,6 +8,7 @@ from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
+_STYLES = ("page", "list", "findings", "drawing")
 _SCRIPTS = (
     *("dom", "data", "list", "findings", "overview"),
     *("reduce", "drawing", "viewer", "dags", "links", "inventory", "load", "main"),
@@ -16,7 +17,7 @@ _SCRIPTS = (
 
 def render(data: dict[str, object]) -> str:
     """Users' text is only ever in the JSON, from where the scripts put it into text nodes."""
-    style = "\n".join(_read("page", f"{name}.css") for name in ("page", "drawing"))
+    style = "\n".join(_read("page", f"{name}.css") for name in _STYLES)
     script = "\n".join(['"use strict";', *(_read("page", f"{name}.js") for name in _SCRIPTS)])
     # Its last line would make a browser's debugger ask for a source map.
     dagre = _read("vendor", "dagre.min.js").partition("//# sourceMappingURL")[0]

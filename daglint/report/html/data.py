@@ -36,8 +36,8 @@ def page_data(
         **findings_data(result.findings, outcome.findings, dags, places),
         "dags": [_dag(dag, places, view) for dag in dags],
         "links": _links(result.files, dags, places),
-        "variables": _inventory(variables, places, view),
-        "connections": _inventory(connections, places, view),
+        "variables": _inventory(variables, declared, places, view),
+        "connections": _inventory(connections, declared, places, view),
         "loads": _loads(files, places, view),
         **places.data(),
     }
@@ -101,7 +101,9 @@ def _links(
     ]
 
 
-def _inventory(inventory: Inventory, places: Places, view: View) -> dict[str, object]:
+def _inventory(
+    inventory: Inventory, declared: Declared, places: Places, view: View
+) -> dict[str, object]:
     """Names and places only. A page gets passed around, so even defaults are left out."""
     entries = [
         {
@@ -120,6 +122,10 @@ def _inventory(inventory: Inventory, places: Places, view: View) -> dict[str, ob
         "entries": entries,
         "unknown": [_use(use, places) for use in inventory.unknown],
         "sources": [harmless(view.path(path)) for path in inventory.sources],
+        "unseen": [
+            {"place": places.add(each.location), "message": harmless(each.reason)}
+            for each in declared.unseen
+        ],
     }
 
 

@@ -1,7 +1,10 @@
 // The list of DAGs, and the page of one.
 
 const scheduleOf = (dag) => (dag.schedule === "None" ? "manual" : (dag.schedule ?? ""));
-const dagTags = (dag) => [dag.gaps.length > 0 && tag("partial"), dag.conditional && tag("conditional")];
+const dagTags = (dag) => [
+  dag.gaps.length > 0 && tag("partial"),
+  dag.conditional && tag("conditional"),
+];
 
 function dagsPage() {
   const columns = [
@@ -13,7 +16,10 @@ function dagsPage() {
   const textOf = (dag) => `${dag.label} ${dag.path} ${dag.gaps.length ? "partial" : ""}`;
   const list = searchable("Search DAGs", [...data.dags].sort(worstFirst), textOf, columns);
   return [
-    heading("DAGs", "Most findings first. A graph is partial where its shape depends on running the code."),
+    heading(
+      "DAGs",
+      "Most findings first. A graph is partial where its shape depends on running the code.",
+    ),
     h("section.card", data.dags.length ? list : empty("No DAG is defined in these files.")),
   ];
 }
@@ -29,10 +35,14 @@ function markTasks(nodes, findings) {
   const byPlace = groupBy(nodes, (node) => node.place);
   const calls = [...byPlace.keys()];
   const innermost = (place) =>
-    calls.filter((call) => encloses(call, place)).reduce((a, b) => (a === null || encloses(a, b) ? b : a), null);
+    calls
+      .filter((call) => encloses(call, place))
+      .reduce((a, b) => (a === null || encloses(a, b) ? b : a), null);
   for (const finding of findings) {
     const quoted = new Set(finding.message.split("`"));
-    for (const call of new Set([finding, ...finding.related].map((each) => innermost(each.place)))) {
+    for (const call of new Set(
+      [finding, ...finding.related].map((each) => innermost(each.place)),
+    )) {
       const made = byPlace.get(call) ?? [];
       const named = made.filter((node) => quoted.has(node.name));
       for (const node of named.length ? named : made) node.findings.push(finding);
@@ -72,7 +82,11 @@ function taskSections(dag, findings) {
 
   function chosen(nodes) {
     const title = nodes.length > 1 ? counted(nodes.length, "task") : nodes[0].name;
-    const back = h("button", { click: () => refill(panel, everything()) }, "All findings of the DAG");
+    const back = h(
+      "button",
+      { click: () => refill(panel, everything()) },
+      "All findings of the DAG",
+    );
     const own = [...new Set(nodes.flatMap((node) => node.findings))];
     refill(panel, card([title, back], table(nodes, columns, 10), listed(own, "No findings here.")));
   }
@@ -91,10 +105,15 @@ function taskSections(dag, findings) {
 function dagPage(query) {
   const dag = data.dags[query.get("dag")];
   if (!dag?.tasks) return dagsPage();
-  const links = data.links.filter((each) => [each.upstream?.dag, each.downstream?.dag].includes(dag.number));
+  const links = data.links.filter((each) =>
+    [each.upstream?.dag, each.downstream?.dag].includes(dag.number),
+  );
   const isElsewhere = data.paths[data.places[dag.place][0]] !== dag.path;
   const facts = [
-    h("span.place", isElsewhere ? `${dag.path}, through ${placeText(dag.place)}` : placeText(dag.place)),
+    h(
+      "span.place",
+      isElsewhere ? `${dag.path}, through ${placeText(dag.place)}` : placeText(dag.place),
+    ),
     ` · ${counted(dag.tasks.length, "task")}`,
     dag.schedule && ` · ${scheduleOf(dag)}`,
   ];
@@ -102,7 +121,8 @@ function dagPage(query) {
   return [
     heading([dag.label, tallyTags(dag), dagTags(dag)], facts),
     drawing,
-    dag.gaps.length > 0 && card("Not worked out, so the graph is partial", h("div.gaps", few(dag.gaps, step))),
+    dag.gaps.length > 0 &&
+      card("Not worked out, so the graph is partial", h("div.gaps", few(dag.gaps, step))),
     rest,
     links.length > 0 && card("Links to other DAGs", table(links, LINK_COLUMNS)),
   ];

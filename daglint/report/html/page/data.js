@@ -5,7 +5,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const isError = (finding) => finding.severity === "error";
 const worstFirst = (a, b) => b.errors - a.errors || b.warnings - a.warnings;
 const placeText = (place) => `${data.paths[data.places[place][0]]}:${data.places[place][1]}`;
-const placeLabel = (place) => h("span.place", placeText(place));
+const placeLabel = (place) => h("span.place", breakable(placeText(place)));
 const dagLink = (dag) => link("dag", { dag: dag.number }, dag.label);
 
 function tally(findings) {

@@ -56,6 +56,9 @@ function prose(text) {
   return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", part) : part));
 }
 
+// A long path breaks after a slash.
+const breakable = (path) => path.split(/(?<=\/)/).map((part) => [part, h("wbr")]);
+
 // Content that is built only when someone opens it.
 function disclosure(summary, build, open = false) {
   const details = h("details", h("summary", summary));

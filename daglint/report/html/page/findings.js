@@ -23,7 +23,9 @@ function step({ place, message }) {
 function advice(text) {
   const isCode = (block) => block.startsWith(" ");
   const blocks = text.split(/((?:^ .*\n*)+)/m).filter((block) => block.trim());
-  return blocks.map((block) => (isCode(block) ? h("pre", block.trimEnd()) : h("p", prose(block.trim()))));
+  return blocks.map((block) =>
+    isCode(block) ? h("pre", block.trimEnd()) : h("p", prose(block.trim())),
+  );
 }
 
 function findingBody(finding) {
@@ -40,7 +42,8 @@ function findingBody(finding) {
       finding.help && entry("Help", advice(finding.help)),
       finding.fixes.map(fix),
       finding.related.length > 0 && entry("Related", few(finding.related, step, 5)),
-      dags.length > 0 && entry(dags.length > 1 ? "DAGs" : "DAG", h("div.inline", few(dags, dagLink, 8))),
+      dags.length > 0 &&
+        entry(dags.length > 1 ? "DAGs" : "DAG", h("div.inline", few(dags, dagLink, 8))),
     ),
   );
 }
@@ -56,7 +59,10 @@ function findingItem(finding, open) {
     finding.baselined && tag("in the baseline"),
     finding.fixable && tag(`${finding.fixable} fix`, finding.fixable === "safe" ? "good" : "plain"),
   ];
-  return h("article.finding", disclosure(summary, () => findingBody(finding), open));
+  return h(
+    "article.finding",
+    disclosure(summary, () => findingBody(finding), open),
+  );
 }
 
 function findingList(findings) {
@@ -103,14 +109,18 @@ function findingsPage(query) {
   const dags = data.dags
     .map((dag) => [dag.number, dag.label + (namesakes.get(dag.label)[1] ? ` (${dag.path})` : "")])
     .sort((a, b) => a[1].localeCompare(b[1]));
-  const ages = [[false, "New"], [true, "In the baseline"]];
+  const ages = [
+    [false, "New"],
+    [true, "In the baseline"],
+  ];
   const filters = h(
     "div.filters",
     searchBox("Search messages and paths", query.get("text") ?? "", (text) => set("text", text)),
     choice("severity", "Severity", "All severities", values("severity")),
     choice("rule", "Rule", "All rules", values("rule")),
     choice("dag", "DAG", "All DAGs", dags),
-    data.findings.some((each) => each.baselined) && choice("baselined", "Baseline", "New and old", ages),
+    data.findings.some((each) => each.baselined) &&
+      choice("baselined", "Baseline", "New and old", ages),
     total,
   );
   show();

@@ -3,7 +3,13 @@
 const LINK_KINDS = ["asset", "sensor", "trigger", "marker"];
 const LINK_COLUMNS = [
   ["Upstream", (each) => linkEnd(each.upstream, "no known producer")],
-  ["Link", (each) => [legendKey(each.kind, each.kind), each.kind === "asset" && h("small", each.asset ?? "…")]],
+  [
+    "Link",
+    (each) => [
+      legendKey(each.kind, each.kind),
+      each.kind === "asset" && h("small", each.asset ?? "…"),
+    ],
+  ],
   ["Downstream", (each) => linkEnd(each.downstream, "no known consumer")],
   ["Written at", (each) => placeLabel(each.place)],
 ];
@@ -30,9 +36,18 @@ function linkGraph() {
 
   function endNode(end) {
     const dag = data.dags[end.dag];
-    if (!dag) return nodeFor(end.known ? `dag ${end.label}` : end, end.label, { kind: "outside", detail: absence(end) });
+    if (!dag)
+      return nodeFor(end.known ? `dag ${end.label}` : end, end.label, {
+        kind: "outside",
+        detail: absence(end),
+      });
     const detail = [counted(dag.tasks.length, "task"), scheduleOf(dag)].filter(Boolean).join(" · ");
-    return nodeFor(dag, dag.label, { kind: "dag", detail, errors: dag.errors, warnings: dag.warnings });
+    return nodeFor(dag, dag.label, {
+      kind: "dag",
+      detail,
+      errors: dag.errors,
+      warnings: dag.warnings,
+    });
   }
 
   for (const each of data.links) {
@@ -53,9 +68,15 @@ function linkGraph() {
 }
 
 function linksPage() {
-  const title = heading("Links between DAGs", "Arrows lead from what runs first. DAGs without links are left out.");
+  const title = heading(
+    "Links between DAGs",
+    "Arrows lead from what runs first. DAGs without links are left out.",
+  );
   if (!data.links.length) {
-    return [title, h("section.card", empty("No sensor, trigger, marker or asset links these DAGs."))];
+    return [
+      title,
+      h("section.card", empty("No sensor, trigger, marker or asset links these DAGs.")),
+    ];
   }
   const graph = linkGraph();
   const everything = () => card("All links", table(data.links, LINK_COLUMNS, 20));
@@ -69,7 +90,12 @@ function linksPage() {
   }
 
   const kinds = LINK_KINDS.filter((kind) => data.links.some((each) => each.kind === kind));
-  const view = viewer(graph, "node", chosen, kinds.map((kind) => legendKey(kind, kind)));
+  const view = viewer(
+    graph,
+    "node",
+    chosen,
+    kinds.map((kind) => legendKey(kind, kind)),
+  );
   const columns = [
     ["Name", (node) => nodeButton(view, node, node.name)],
     ["", (node) => node.detail],

@@ -24,10 +24,23 @@ function paged(items, build, size = PAGE_SIZE) {
 // A column is [title, cell of an item, class].
 function table(items, columns, size = PAGE_SIZE) {
   const row = (cell, content) =>
-    h("tr", columns.map((column) => h(`${cell}.${column[2] ?? "text"}`, content(column))));
+    h(
+      "tr",
+      columns.map((column) => h(`${cell}.${column[2] ?? "text"}`, content(column))),
+    );
   const build = (page) => {
     const rows = page.map((item) => row("td", ([, cell]) => cell(item)));
-    return h("div.scroll", h("table", h("thead", row("th", ([title]) => title)), h("tbody", rows)));
+    return h(
+      "div.scroll",
+      h(
+        "table",
+        h(
+          "thead",
+          row("th", ([title]) => title),
+        ),
+        h("tbody", rows),
+      ),
+    );
   };
   return paged(items, build, size);
 }

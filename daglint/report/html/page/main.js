@@ -8,7 +8,12 @@ const PAGES = [
   { name: "links", title: "Links", build: linksPage, items: data.links },
   ...["Variables", "Connections"].map((title) => {
     const name = title.toLowerCase();
-    return { name, title, build: () => inventoryPage(title, data[name]), items: data[name].entries };
+    return {
+      name,
+      title,
+      build: () => inventoryPage(title, data[name]),
+      items: data[name].entries,
+    };
   }),
   { name: "load", title: "Scheduler load", build: loadPage },
 ];
@@ -27,6 +32,9 @@ function showPage() {
 
 document.title = `${data.project} · daglint report`;
 refill(document.getElementById("project"), data.project);
-refill(document.querySelector("footer"), `Made by daglint ${data.version}, without running the code.`);
+refill(
+  document.querySelector("footer"),
+  `Made by daglint ${data.version}, without running the code.`,
+);
 addEventListener("hashchange", showPage);
 showPage();

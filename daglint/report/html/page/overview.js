@@ -1,6 +1,6 @@
 // The first page: totals, and where to start.
 
-const TOP = 6;
+const TOP = 5;
 
 function tile(page, query, value, label, detail, tone = "plain") {
   const figure = h(`strong.${value ? tone : "plain"}`, number(value));
@@ -15,18 +15,33 @@ function tiles() {
     return tile("findings", { severity }, found.length, label, detail, severity);
   };
   const partial = count(data.dags, (dag) => dag.gaps.length);
-  const tasks = counted(sum(data.dags, (dag) => dag.tasks.length), "task");
+  const tasks = counted(
+    sum(data.dags, (dag) => dag.tasks.length),
+    "task",
+  );
   const keys = (page, label) => {
     const { entries, sources } = data[page];
     const missing = count(entries, (entry) => entry.status === "missing");
-    return tile(page, null, entries.length, label, `${missing} ${sources.length ? "missing" : "required"}`);
+    return tile(
+      page,
+      null,
+      entries.length,
+      label,
+      `${missing} ${sources.length ? "missing" : "required"}`,
+    );
   };
   const lookups = sum(data.loads, lookupsOf);
   return h(
     "div.tiles",
     ofSeverity("error", "Errors"),
     ofSeverity("warning", "Warnings"),
-    tile("dags", null, data.dags.length, "DAGs", partial === "0" ? tasks : `${tasks}, ${partial} partial`),
+    tile(
+      "dags",
+      null,
+      data.dags.length,
+      "DAGs",
+      partial === "0" ? tasks : `${tasks}, ${partial} partial`,
+    ),
     keys("variables", "Variables"),
     keys("connections", "Connections"),
     tile("load", null, lookups, "Lookups per load", `in ${counted(data.loads.length, "file")}`),
@@ -39,12 +54,20 @@ function rulesTable() {
     .map(([rule, findings]) => ({ rule, total: findings.length, ...tally(findings) }))
     .sort(worstFirst);
   const most = Math.max(...rules.map((row) => row.total));
-  const name = ({ rule }) => [link("findings", { rule }, rule), h("small", prose(summaries.get(rule) ?? ""))];
+  const name = ({ rule }) => [
+    link("findings", { rule }, rule),
+    h("small", prose(summaries.get(rule) ?? "")),
+  ];
   return table(rules, [
     ["Rule", name],
     ["", (row) => bar(most, ["error", row.errors], ["warning", row.warnings]), "chart"],
     ["Findings", (row) => number(row.total), "number"],
   ]);
+}
+
+function fileName({ path }) {
+  const start = path.lastIndexOf("/") + 1;
+  return [link("load", { file: path }, path.slice(start)), h("small", path.slice(0, start))];
 }
 
 function overviewPage() {
@@ -56,16 +79,23 @@ function overviewPage() {
     data.suppressed > 0 && `; ${number(data.suppressed)} more suppressed by comments`,
     ".",
   ];
-  const dagColumns = [["DAG", dagLink], ["Findings", tallyTags, "number"]];
-  const loadColumns = [
-    ["File", (load) => link("load", null, load.path)],
-    ["Lookups per load", (load) => number(lookupsOf(load)), "number"],
+  const dagColumns = [
+    ["DAG", dagLink],
+    ["Findings", tallyTags, "number"],
   ];
-  const top = (items, columns, none) => (items.length ? table(items.slice(0, TOP), columns) : empty(none));
+  const loadColumns = [
+    ["File", fileName],
+    ["Lookups", (load) => number(lookupsOf(load)), "number"],
+  ];
+  const top = (items, columns, none) =>
+    items.length ? table(items.slice(0, TOP), columns) : empty(none);
   return [
     heading("Overview", lead),
     data.failures > 0 &&
-      h("p.notice", `This report is incomplete: daglint met ${counted(data.failures, "internal error")}.`),
+      h(
+        "p.notice",
+        `This report is incomplete: daglint met ${counted(data.failures, "internal error")}.`,
+      ),
     tiles(),
     h(
       "div.columns",
@@ -73,7 +103,7 @@ function overviewPage() {
       h(
         "div",
         card("DAGs to look at first", top(troubled, dagColumns, "No DAG has a finding.")),
-        card("Heaviest for the scheduler", top(data.loads, loadColumns, NO_LOOKUPS)),
+        card("Most lookups per load", top(data.loads, loadColumns, NO_LOOKUPS)),
       ),
     ),
   ];

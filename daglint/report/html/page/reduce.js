@@ -49,19 +49,18 @@ function nearestFirst(graph, focus, around) {
   return [...order].map((id) => byId.get(id));
 }
 
+// An estimate, which puts each node one column after the last of those before it.
 function bends(graph) {
   const around = neighbours(graph);
-  const waiting = new Map([...around].map(([id, { before }]) => [id, before.length]));
-  const column = new Map([...waiting.keys()].map((id) => [id, 0]));
-  const ready = [...waiting.keys()].filter((id) => !waiting.get(id));
-  for (const id of ready) {
-    for (const next of around.get(id).after) {
-      column.set(next, Math.max(column.get(next), column.get(id) + 1));
-      waiting.set(next, waiting.get(next) - 1);
-      if (!waiting.get(next)) ready.push(next);
+  const column = new Map();
+  function columnOf(id) {
+    if (!column.has(id)) {
+      column.set(id, 0); // ends a cycle
+      column.set(id, 1 + Math.max(0, ...around.get(id).before.map(columnOf)));
     }
+    return column.get(id);
   }
-  return sum(graph.edges, ({ from, to }) => Math.max(1, column.get(to) - column.get(from)));
+  return sum(graph.edges, ({ from, to }) => Math.abs(columnOf(to) - columnOf(from)));
 }
 
 // The part to draw. A node's `hidden` counts its neighbours that were left out.
@@ -71,10 +70,14 @@ function reduced(whole, focus) {
   const order = nearestFirst(graph, focus, around);
   const first = (count) => {
     const kept = new Set(order.slice(0, count));
-    return only(graph.nodes.filter((node) => kept.has(node)), graph.edges);
+    return only(
+      graph.nodes.filter((node) => kept.has(node)),
+      graph.edges,
+    );
   };
   let part = first(MOST_NODES);
-  while (part.nodes.length > 1 && bends(part) > MOST_BENDS) part = first(Math.floor(part.nodes.length * 0.8));
+  while (part.nodes.length > 1 && bends(part) > MOST_BENDS)
+    part = first(Math.floor(part.nodes.length * 0.8));
   const drawn = new Set(part.nodes.map((node) => node.id));
   const nodes = part.nodes.map((node) => {
     const { before, after } = around.get(node.id);

@@ -1,6 +1,6 @@
 // A drawing to zoom, drag and choose nodes in. Of a large graph it shows the part around the choice.
 
-const SMALLEST_START = 0.7; // below this scale, labels are hard to read
+const [SMALLEST_FIT, READING_SCALE] = [0.62, 0.8]; // a graph starts whole if it can then be read
 
 // `chosen` is called with the nodes that a click stands for: one, or those of a stack.
 function viewer(graph, noun, chosen, legend) {
@@ -8,7 +8,8 @@ function viewer(graph, noun, chosen, legend) {
   let [size, scale, separate] = [null, 1, new Set()];
 
   function drag(event) {
-    if (event.buttons === 1 && event.pointerType === "mouse") canvas.scrollBy(-event.movementX, -event.movementY);
+    if (event.buttons === 1 && event.pointerType === "mouse")
+      canvas.scrollBy(-event.movementX, -event.movementY);
   }
 
   function zoom(to) {
@@ -19,7 +20,8 @@ function viewer(graph, noun, chosen, legend) {
     canvas.scrollTo(x * scale - width, y * scale - height);
   }
 
-  const fitting = () => Math.min(1, (canvas.clientWidth - 2) / size.width, (innerHeight * 0.68) / size.height);
+  const fitting = () =>
+    Math.min(1, (canvas.clientWidth - 2) / size.width, (innerHeight * 0.68) / size.height);
   const shapeOf = (id) => canvas.querySelector(`[data-id="${id}"]`);
 
   function draw(focus) {
@@ -28,12 +30,20 @@ function viewer(graph, noun, chosen, legend) {
     const drawn = sum(part.nodes, (node) => node.members?.length ?? 1);
     const share = `Showing ${number(drawn)} of ${counted(graph.nodes.length, noun)}.`;
     const isWhole = drawn === graph.nodes.length;
-    separate = new Set(part.nodes.filter((node) => !node.members && !node.hidden).map((node) => node.id));
+    const isCut = () =>
+      size.width * scale > canvas.clientWidth || size.height * scale > canvas.clientHeight + 1;
+    separate = new Set(
+      part.nodes.filter((node) => !node.members && !node.hidden).map((node) => node.id),
+    );
     size = layout.graph();
     refill(canvas, picture(layout, choose));
-    refill(remark, !isWhole && `${share} Choose one, here or in the list, to see those around it.`);
-    zoom(Math.max(fitting(), SMALLEST_START));
-    centre(shapeOf(focus) ?? canvas.querySelector(".node"));
+    zoom(fitting() >= SMALLEST_FIT ? fitting() : READING_SCALE);
+    if (isWhole) refill(remark, isCut() && "Drag or scroll to see the rest.");
+    else refill(remark, `${share} Choose one, here or in the list, to see those around it.`);
+    const starts = [".node.error", ".node.warning", ".node"].map((kind) =>
+      canvas.querySelector(kind),
+    );
+    centre(shapeOf(focus) ?? starts.find(Boolean));
   }
 
   function centre(shape) {
@@ -57,13 +67,18 @@ function viewer(graph, noun, chosen, legend) {
     element.scrollIntoView({ block: "nearest" });
   }
 
-  const button = (text, label, to) => h("button", { "aria-label": label, click: () => zoom(to()) }, text);
+  const button = (text, label, to) =>
+    h("button", { "aria-label": label, click: () => zoom(to()) }, text);
   const tools = [
     button("−", "Zoom out", () => scale / 1.3),
     button("+", "Zoom in", () => scale * 1.3),
     button("Fit", "Fit", fitting),
   ];
-  const element = h("section.card", h("div.tools", h("span.legend", legend), remark, tools), canvas);
+  const element = h(
+    "section.card",
+    h("div.tools", h("span.legend", legend), remark, tools),
+    canvas,
+  );
   // By then it is on the page, and has a width to fit.
   queueMicrotask(() => draw(null));
   return { element, reveal };
