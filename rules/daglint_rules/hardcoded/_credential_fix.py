@@ -11,6 +11,7 @@ from daglint.fix import imports, jinja, layout, strings
 from daglint.fix.names import names_of
 from daglint.lint.api import Edit, File, Fix
 from daglint.model.effects import Binding, Call
+from daglint.model.place import Location
 from daglint.source import SourceFile
 from daglint_rules.hardcoded._credentials import Credential
 from daglint_rules.hardcoded._names import secret_kind, words
@@ -41,8 +42,16 @@ class _Store(NamedTuple):
         return jinja.variable_template(self.key, quote=quote)
 
 
+class Removal(NamedTuple):
+    """The fix for the secret at `location` takes away a top-level name."""
+
+    location: Location
+    name: str
+
+
 class CredentialFixer:
     def __init__(self, file: File) -> None:
+        self.removals: list[Removal] = []
         self._file = file
         self._templater = Templater(file)
 
@@ -119,7 +128,10 @@ class CredentialFixer:
             if lookup is None or not self._runs_later(file, read):
                 return None
             edits += (*lookup[1], layout.replace_node(file, read, lookup[0]))
-        return None if None in edits else list(filter(None, dict.fromkeys(edits)))
+        if None in edits:
+            return None
+        self.removals.append(Removal(stretch.location, name.value))
+        return list(filter(None, dict.fromkeys(edits)))
 
     def _runs_later(self, file: SourceFile, node: cst.CSTNode) -> bool:
         scope = names_of(file).scope_of(node)

@@ -14,7 +14,7 @@ from daglint.model.queries import options, sketch, text_of
 from daglint.model.run import Run
 from daglint.model.values import Arguments, Sequence, Text, Unknown, Value
 from daglint.source import SourceFile
-from daglint_rules.hardcoded._embedded import embedded_secrets, may_hold_secret
+from daglint_rules.hardcoded._embedded import embedded_secrets, is_illustration, may_hold_secret
 from daglint_rules.hardcoded._names import LOGIN_PAIRS, POSITIONS, is_secret, secret_kind, words
 from daglint_rules.hardcoded._strings import HOLE, Spelling, Stretch, texts_of
 from daglint_rules.hardcoded._written import DEFAULTING, Written
@@ -59,11 +59,13 @@ def credentials(run: Run, document: SourceFile) -> Iterator[Credential]:
 
 
 def _embedded(text: Text, *, prose: bool = False) -> Iterator[Credential]:
-    spelling = None
-    for start, end, what, name in embedded_secrets(sketch(text, HOLE), prose=prose):
-        spelling = spelling or Spelling(text)
-        if stretches := list(spelling.stretches(start, end)):
-            yield _credential(what, name, stretches, text.site)
+    if not (matches := embedded_secrets(sketch(text, HOLE), prose=prose)):
+        return
+    spelling = Spelling(text)
+    for match in matches:
+        stretches = list(spelling.stretches(match.start, match.end))
+        if stretches and not (prose and is_illustration(spelling.text, match)):
+            yield _credential(match.what, match.name, stretches, text.site)
 
 
 def _named(name: str, texts: Iterable[Text], use: Site | None) -> Iterator[Credential]:

@@ -123,6 +123,8 @@ _ASSIGNED = re.compile(
     re.VERBOSE,
 )
 _CODE = re.compile(r"[\w.]+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+,?|[:@%?$<{(-].*|.*[,)]")
+_EXAMPLE = re.compile(r"(?i)(?<!\S)(?:(?:examples?|sample)(?![\w.-])|>>> |\(?e\.g\.|such as )")
+_EXAMPLE_REACH = 600
 _FORMAT_HINTS = tuple({hint for form in (*_TOKENS, *_PLACES) for hint in form.hints})
 _ALL_HINTS = (*HINTS, *_FORMAT_HINTS)
 
@@ -140,6 +142,13 @@ def embedded_secrets(text: str, *, prose: bool = False) -> list[Match]:
         if not any(match.start < other.end and other.start < match.end for other in found[-50:]):
             found.append(match)
     return found
+
+
+def is_illustration(docstring: str, match: Match) -> bool:
+    """Whether it stands in an example. A token in its issuer's format counts even there."""
+    is_token = any(match.what == form.what for form in _TOKENS)
+    lead = docstring[max(match.start - _EXAMPLE_REACH, 0) : match.start]
+    return not is_token and bool(_EXAMPLE.search(lead))
 
 
 def _by_format(text: str, lowered: str) -> Iterator[Match]:

@@ -46,7 +46,7 @@ class Secrets:
                 return Fetched(f"the Variable `{key}`", value, self._masks(key))
             return None
         name, owner = _member(value)
-        if value.name in _ENVIRONMENT and _names_secret(name):
+        if value.name in _ENVIRONMENT and _names_secret(name) and name not in ("PWD", "OLDPWD"):
             return Fetched(f"the environment variable `{name}`", value, False)
         if value.op == "call" and value.member in _VAULT_READS:
             return Fetched("a secret from a secrets manager", value, False)

@@ -39,9 +39,11 @@ LOGIN_PAIRS = frozenset({"auth", "http_auth", "basic_auth", "credentials"})
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "pwd", "pswd", "senha")
-_KEY_OWNERS = "api secret access private app auth client consumer master account signing fernet"
-_MORE_KEY_OWNERS = "encryption license subscription service shared admin developer routing ssh"
-_KEYS = frozenset(f"{_KEY_OWNERS} {_MORE_KEY_OWNERS}".split())
+_KEY_OWNERS = "api secret access private auth consumer master signing fernet encryption license"
+_MORE_KEY_OWNERS = "subscription shared admin developer ssh"
+# An `account_key` is as often a column, and a `routing_key` a queue.
+_DOUBTFUL_KEYS = frozenset({"app", "client", "account", "service", "routing"})
+_KEYS = _DOUBTFUL_KEYS.union(_KEY_OWNERS.split(), _MORE_KEY_OWNERS.split())
 # What may follow the word that matters: `PASSWORD_PROD` is a password, `PASSWORD_FILE` is not.
 _QUALIFIER = re.compile(
     r"prod(uction)?|prd|dev(elopment)?|stag(e|ing)|stg|test|qa|uat|local|live|default|value|val"
@@ -72,25 +74,27 @@ _PLACEHOLDER = re.compile(
     | ^(?:your|my|some)(?:pass|secret|token|key|api)
     | (?<![a-z])(?:here|todo|tbd|fixme|xxx|fake|dummy|sample|mock|unused|invalid)(?![a-z])
     | change[\W_]?(?:me|it|this) | replaceme | placeholder | redacted | example
-    | ^not[\W_]?(?:set|used|needed|required|real|a[\W_])
+    | ^not[\W_]?(?:set|used|needed|required|real|configured|defined|found|provided|a[\W_])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _NO_VALUE = re.compile(
     r"none|null|nil|true|false|yes|no|on|off|n/?a|empty|unset|undefined|unknown|default|required"
     r"|optional|hidden|masked|missing|test|demo|foo|bar|foobar|string|str|text|value|auto|key"
-    r"|(var)?char(\(\d+\))?|object|prompt|ignored?",
+    r"|n?(var)?(char2?|binary)(\(\w+\))?|bytea|bytes|[bc]lob|(big)?int(eger)?|bool(ean)?"
+    r"|object|prompt|ignored?",
     re.IGNORECASE,
 )
 _REFERENCE = re.compile(
     r"[a-z][a-z0-9+.-]*://|arn:|projects/|(env|file|vault|ssm|secret):|(~|\.\.?)/|[A-Za-z]:\\"
     r"|/[a-z_.-]+(/[\w.-]+)*/?$|[\w./-]+\.(json|pem|key|p8|p12|txt|ya?ml|env|cfg|ini|pickle)$"
+    r"|id_(rsa|dsa|ecdsa|ed25519)"
 )
 _SLUG = re.compile(r"(?:[A-Za-z]+\d{0,2}|\d{1,4}|[a-z]\d+[a-z])(?:[-_./:]+|$)")
 _SECRET_WORD = re.compile(
     r"pass(word|wd|phrase)?|pwd?|secrets?|tokens?|keys?|apikey|cred(ential)?s?|auth|senha"
 )
-_ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}")
+_NUMBER = re.compile(r"0x[0-9a-fA-F]{40}|\d{1,6}000")  # a blockchain address, or a limit
 
 
 def words(name: str) -> list[str]:
@@ -103,6 +107,8 @@ def secret_kind(name: str) -> Kind | None:
     lowered = name.lower()
     if len(name) > 80 or name.count(" ") > 2 or not any(hint in lowered for hint in HINTS):
         return None
+    if "fs.azure.account.key." in lowered:  # Hadoop's setting ends in the account's host
+        return "key"
     parts = words(name)
     while len(parts) > 1 and _QUALIFIER.fullmatch(parts[-1]):
         parts.pop()
@@ -113,8 +119,8 @@ def secret_kind(name: str) -> Kind | None:
         return "password"
     if last == "pass":
         return None if before in _OTHER_PASSES else "password" if before else "secret"
-    if last.endswith("key") and (last[:-3] or before) in _KEYS:
-        return "key"
+    if last.endswith("key") and (owner := last[:-3] or before) in _KEYS:
+        return "token" if owner in _DOUBTFUL_KEYS else "key"
     if last.endswith("secret"):
         return "key" if (last[:-6] or before) in _KEYS else "secret"
     if last.endswith("token"):
@@ -142,7 +148,7 @@ def is_secret(kind: Kind, value: str) -> bool:
         if named or (value.isupper() and "_" in value) or "/" in value:
             return False
         return kind == "password" or (kind != "secret" and _is_made_up(value, spelt, kind))
-    return kind == "password" or (len(value) >= 6 and not _ADDRESS.fullmatch(value))
+    return kind == "password" or (len(value) >= 6 and not _NUMBER.fullmatch(value))
 
 
 def _is_name(value: str) -> bool:

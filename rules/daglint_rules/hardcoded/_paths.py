@@ -66,6 +66,7 @@ _ELSEWHERE = re.compile(
     r"\b(?:ssh|(?:docker|podman)(?:[ -]compose)?|kubectl|hdfs|hadoop|s?ftp|lftp|smbclient)\s"
 )
 _PATTERN = re.compile(r"""\b(?:sed|awk|grep)(?: -\w+)* ["']?$""")
+_QUERY = re.compile(r"""\?(?:[^\s"'?]*&)?[\w.-]+=$""")  # a URL's parameter is for its server
 _PROSE = re.compile(
     r"""^\s*(?:\#|--\s|//|[*-]\s)|\s\#\s|\becho\s[^>|;&$`]*$|(?:^|["'])\W*[A-Z][a-z]+:? [^"'=]*$"""
     r"|(?<![\w-])(?:to|at|from|into|under|the|see|of|is|like|e\.g\.|or|and):? `?$"
@@ -103,7 +104,7 @@ def _paths(text: str) -> Iterator[PathMatch]:
             if not varies and not _VENDOR_BUCKET.match(match["bucket"]):
                 root = match["scheme"] + match["bucket"]
                 yield PathMatch(start, end, root, "path", True, len(match["scheme"]))
-        elif _ELSEWHERE.search(before) or _PATTERN.search(before):
+        elif _ELSEWHERE.search(before) or _PATTERN.search(before) or _QUERY.search(before):
             continue
         elif match["windows"]:
             yield PathMatch(start, end, match["windows"].split(" ")[0], "path")

@@ -37,8 +37,9 @@ with DAG("export", schedule=None):
 - A well-known token format, or a private key, under any name.
 
 Comments, code that never runs and files that do not parse count too, and so do the files in
-`variable-sources` unless git ignores them. The name or path of a secret, a template and a
-placeholder such as `changeme` do not.
+`variable-sources` unless git ignores them. The name or path of a secret, a template, a
+placeholder such as `changeme`, and an example in a docstring do not, unless that
+has a well-known token format.
 
 The fix is manual, since the literal may be the only copy. It uses a template where the string ends
 up in template fields, and otherwise a lookup in Python.
@@ -51,11 +52,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from daglint.lint.api import File, Finding, Fix, Project, Rule, Secret, finding, related
+from daglint.fix.importers import Importers
+from daglint.lint.api import File, Finding, Fix, Note, Project, Rule, Secret, finding, related
 from daglint.model.place import Location, Span
 from daglint.project import UsageError
 from daglint.project.declared import declared_for
-from daglint_rules.hardcoded._credential_fix import CredentialFixer
+from daglint_rules.hardcoded._credential_fix import CredentialFixer, Removal
 from daglint_rules.hardcoded._credentials import Credential, credentials, in_text, suspects
 from daglint_rules.hardcoded._sources import declared_secrets
 
@@ -66,7 +68,7 @@ _HELP = "Rotate it, keep the new one in a connection or Variable, and look it up
 _SOURCE_HELP = "Rotate it, and keep the new one in a secrets backend or a file that git ignores."
 
 
-def check(file: File) -> Iterator[Finding | Secret]:
+def check(file: File) -> Iterator[Finding | Note | Secret]:
     document = file.document
     found: Iterable[Credential]
     if document.error:
@@ -86,11 +88,19 @@ def check(file: File) -> Iterator[Finding | Secret]:
         if credential.location not in fixes:
             fixes[credential.location] = fixer.fixes(credential)
         yield replace(_finding(credential), fixes=tuple(fixes[credential.location]))
+    yield from map(Note, fixer.removals)
 
 
 def check_project(project: Project) -> Iterator[Finding]:
-    yield from project.findings
     workspace = project.workspace
+    importers = Importers(workspace, project.files)
+    shared = {
+        removal.location
+        for path, removal in project.notes_as(Removal)
+        if any(importers.taking(path, removal.name))
+    }
+    for found in project.findings:
+        yield replace(found, fixes=()) if found.location in shared else found
     by_folder = {summary.path.rpartition("/")[0]: summary.path for summary in project.files}
     for declared in dict.fromkeys(declared_for(workspace, path) for path in by_folder.values()):
         for credential in declared_secrets(declared):

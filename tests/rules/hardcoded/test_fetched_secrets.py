@@ -29,6 +29,7 @@ with DAG("a", schedule=None):
         ('print(Variable.get("db_pwd"))', "log"),
         ("logging.info(f\"using {os.environ['API_TOKEN']}\")", "log"),
         ('print(Variable.get("db_password"))', None),
+        ('print(os.environ["PWD"])', None),
         ('print(BaseHook.get_connection("db").password)', None),
         ('print(len(Variable.get("db_pwd")), Variable.get("db_pwd")[:2])', None),
         ('return BaseHook.get_connection("db").host', None),

@@ -102,3 +102,10 @@ with DAG("a", schedule=None):
     assert result == ["first", "https://x.org?api_key=second"]
     command = shlex.split(fixes[1].note.split("`")[3])
     assert airflow.cli(*command[1:]).returncode == 0
+
+
+@pytest.mark.parametrize(("other", "count"), [("from a import API_TOKEN", 0), ("import os", 1)])
+def test_a_constant_that_another_file_imports_is_not_removed(other, count):
+    code = f'{HEAD}API_TOKEN = "aster42x"\n@task\ndef work():\n    return API_TOKEN\n'
+    files = {"dags/a.py": code, "scripts/rotate.py": other}
+    assert len(lint(files, "hardcoded-credential").only.fixes) == count

@@ -52,6 +52,9 @@ TOKEN = "gh" + "p_" + ascii_letters[:36]
         'hook.run(extra=\'{"aws_secret_access_key": "§"}\')',
         'Variable.set("api_token", "§")',
         '# password = "§"',
+        '"""\nhost = "db.example.org"\npassword = "§"\n"""',
+        'routing_key = "§"',
+        'spark.conf.set("fs.azure.account.key.shop.blob.core.windows.net", "§")',
         'password = "§"; def broken(:',
         'connect("db", password="§" broken',
     ],
@@ -71,8 +74,9 @@ def test_a_file_that_does_not_parse_shows_no_likely_secret(code):
     assert SECRET not in "".join(linted.result.lines(linted.findings[0].location.path))
 
 
-def test_a_known_format_needs_no_name():
-    linted = lint(f'{HEAD}thing = ["{TOKEN}"]\n', RULE)
+@pytest.mark.parametrize("code", ['thing = ["§"]', '"""For example: §"""'])
+def test_a_known_format_needs_no_name(code):
+    linted = lint(HEAD + code.replace("§", TOKEN) + "\n", RULE)
     assert linted.marked(linted.only) == TOKEN
 
 
@@ -114,6 +118,13 @@ def test_a_known_format_needs_no_name():
         'sql = "SELECT 1 WHERE token = other"',
         "# connect(password=password)",
         "# password: see the vault",
+        'def f():\n    """Example result:\n\n    {"api_token": "tulip42x"}\n    """',
+        'def f():\n    """Takes a URI such as mysql://etl:tulip42x@db."""',
+        'columns = {"passwd": "NVARCHAR(50)", "user_password": "bytea"}',
+        'routing_key = "celeryqueue"',
+        'password = os.getenv("DB", "not_configured")',
+        'private_key = "id_ed25519"',
+        'limits = {"max_token": "4096000"}',
     ],
 )
 def test_look_alikes_are_quiet(code):

@@ -60,6 +60,7 @@ def test_a_path_is_found(code, root):
         "OUT = \"{{ var.value.get('root', '/mnt/share') }}\"",
         'OUT = "${ROOT:-/mnt/share}"',
         'print("/tmp/a")',
+        'URL = f"/admin/copy?name={name()}&to=/srv/copies"',
         'text = "The report is saved to /tmp/a"',
         'JAR = "gs://spark-lib/bigquery/a.jar"',
         'query = "amount >/number 0"',
