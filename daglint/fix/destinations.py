@@ -14,6 +14,7 @@ from typing import NamedTuple
 import libcst as cst
 
 from daglint.fix import layout, obstacles, policy
+from daglint.fix.constants import is_imported
 from daglint.fix.exports import attributes_named
 from daglint.fix.flow import Flow, Sink
 from daglint.fix.holders import Field, Holders, Touch
@@ -22,12 +23,12 @@ from daglint.fix.obstacles import ObstacleError
 from daglint.fix.policy import HOLE, Verdict
 from daglint.model.context import Context
 from daglint.model.dags import Built, Dag, Task
-from daglint.model.effects import Binding, Composition, Use
+from daglint.model.effects import Binding, Composition, Lookup, Use
 from daglint.model.objects import Instance
 from daglint.model.place import Site
-from daglint.model.queries import members, sketch, walk
+from daglint.model.queries import members, sketch, text_of, walk
 from daglint.model.run import Run
-from daglint.model.values import Either, Mapping, Sequence, Text, Value
+from daglint.model.values import Either, Mapping, Sequence, Text, Unknown, Value
 from daglint.project import Workspace
 from daglint.source import SourceFile
 
@@ -66,6 +67,11 @@ class Destinations:
         traced = {trace.site.file.path: layout.file_of(trace.site) for trace in self.run.traces}
         return [traced.get(path) or self._workspace.document(path) for path in paths]
 
+    @cached_property
+    def written_keys(self) -> set[str | None]:
+        """Of the Variables that this file's code sets or deletes, at any time."""
+        return {text_of(each.key) for each in self.run.effects(Lookup) if each.action != "get"}
+
     def judge(
         self,
         sites: Iterable[Site],
@@ -88,6 +94,10 @@ class Destinations:
         result = Judgement(policy.SAFE, [], [], [], list(flow.exports))
         verdicts = [self._sink(sink, fields, result) for sink in flow.sinks]
         judged = [(field, _field(field, held, is_source, result.spots)) for field in fields]
+        if any(map(self._is_read_back, {field.name for field in fields if field.name})):
+            verdicts.append(
+                Verdict("unsafe", "other code reads the field, and may get the template")
+            )
         result.verdict = policy.worst([*verdicts, *_tolerated(judged)])
         return result
 
@@ -109,6 +119,16 @@ class Destinations:
         except ObstacleError as obstacle:
             return obstacle
         return None
+
+    def _is_read_back(self, name: str) -> bool:
+        """Whether some `task.name` may read the field of a task that has not been rendered."""
+        return any(
+            not isinstance(file.parent(node), cst.AssignTarget)
+            and (root := dotted(node).partition(".")[0]) != "self"
+            and not (root and is_imported(file, names_of(file).lookup(root, node)))
+            for file in self.files
+            for node in attributes_named(file, name)
+        )
 
     def _fields(self, held: set[Value]) -> list[Field]:
         fields = [field for value in held for field in self._holders.fields.get(value, ())]
@@ -200,6 +220,8 @@ def _in_constructor(context: Context, receivers: set[Site]) -> bool:
 
 def _is_harmless(touch: Touch, visited: set[cst.CSTNode], receivers: set[Site]) -> bool:
     value = touch.value
+    if _is_guarded_member(touch):
+        return False
     if _in_constructor(touch.context, receivers):
         if isinstance(touch, Composition) or _leaves_instance(touch):
             return False
@@ -216,6 +238,12 @@ def _is_harmless(touch: Touch, visited: set[cst.CSTNode], receivers: set[Site]) 
     if isinstance(touch, Binding) and touch.kind == "parameter":
         return any(_is_within(touch.site, site) for site in receivers) or _is_default(touch)
     return True
+
+
+def _is_guarded_member(touch: Touch) -> bool:
+    """Whether a `try` is there to catch a JSON member or a field that is missing."""
+    is_member = isinstance(touch, Use) and touch.how in ("index", "attribute")
+    return is_member and touch.context.handled and isinstance(touch.value, Unknown)
 
 
 def _leaves_instance(touch: Use | Binding) -> bool:
@@ -238,6 +266,9 @@ def _offence(touch: Touch, receivers: set[Site]) -> ObstacleError:
     if _in_constructor(touch.context, receivers):
         reason = "the operator's constructor works on it"
         return ObstacleError(touch.site, reason, obstacles.NOT_TEMPLATED)
+    if _is_guarded_member(touch):
+        reason = "the `try` around it would no longer see a failure"
+        return ObstacleError(touch.site, reason, obstacles.READ_IN_TASK)
     if not isinstance(touch, Use):
         return ObstacleError(touch.site, "it is passed to a function")
     if touch.how == "argument":
@@ -256,6 +287,9 @@ def _field(
     if name is None:
         return Verdict("never", "the task is expanded over it, or gets it under an unknown name")
     verdicts = [policy.field_verdict(task, name)]
+    is_spread = name in ("op_args", "op_kwargs") and not (task.call and task.mapped)
+    if is_spread and not isinstance(field.value, Mapping | Sequence):
+        verdicts.append(Verdict("never", f"`{name}` must be a container"))
     for value in walk(field.value, lambda v: (each for each in members(v) if each in held)):
         if isinstance(value, Mapping | Sequence | Either) and _is_transparent(value, held):
             continue

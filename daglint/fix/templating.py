@@ -11,7 +11,7 @@ from daglint.fix import constants, exports, layout, leftovers, obstacles, policy
 from daglint.fix.destinations import Destinations, Spot
 from daglint.fix.flow import constant_key, require_plain_access
 from daglint.fix.inlining import inline
-from daglint.fix.names import Symbol
+from daglint.fix.names import Symbol, names_of
 from daglint.fix.obstacles import ObstacleError
 from daglint.fix.offers import Offer, Terms
 from daglint.fix.policy import Verdict
@@ -41,6 +41,8 @@ def to_template(
         members.passed,
     )
     verdicts = [judgement.verdict, read.verdict]
+    if read.key in destinations.written_keys:
+        verdicts.append(Verdict("unsafe", "this code also writes the Variable"))
     for spot in judgement.spots:
         path = leaves[site.node if spot.value in results else spot.value.site.node]
         verdicts += _value_verdicts(read, path, spot, declared)
@@ -93,6 +95,10 @@ class _Members:
         symbol = constants.assigned_symbol(file, file.parent(node))
         if symbol and any(self._member(each, path) is not None for each in symbol.reads):
             self._dissolve(symbol, path)
+        elif self._read.json and not path and _is_percent_operand(file, node):
+            raise ObstacleError(
+                Site(file, node), "`%` may take it apart", obstacles.COMPUTE_IN_TASK
+            )
         elif self._read.is_printable(path):
             self.leaves[node] = path
         else:
@@ -110,6 +116,8 @@ class _Members:
     def _dissolve(self, symbol: Symbol, path: Path) -> None:
         file = self._file
         require_plain_access(file, symbol)
+        if names_of(file).is_quoted(symbol.name):
+            raise ObstacleError(Site(file, symbol.writes[0]), f"a string names `{symbol.name}`")
         others = exports.takers(self._files, file, symbol.name) if symbol.scope is file.tree else ()
         for other, taker in others:
             nodes = taker.reads + taker.writes if isinstance(taker, Symbol) else [taker]
@@ -120,6 +128,10 @@ class _Members:
         self.dissolved.append(symbol)
         for each in symbol.reads:
             self.follow(each, path)
+
+
+def _is_percent_operand(file: SourceFile, node: cst.CSTNode) -> bool:
+    return isinstance(getattr(file.parent(node), "operator", None), cst.Modulo)
 
 
 def _value_verdicts(read: Read, path: Path, spot: Spot, declared: Declared) -> Iterator[Verdict]:

@@ -50,5 +50,7 @@ def with_endings(lines: Sequence[str], text: str) -> list[str]:
 
 
 def diff(name: str, old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+    # To `patch`, only LF ends a line.
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", "".join(side)) for side in (old, new))
     for line in difflib.unified_diff(old, new, name, name):
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
