@@ -108,8 +108,7 @@ def _access(call: Unknown) -> Unknown | None:
         while call.name != opened[0] and isinstance(call.base, Unknown):
             call = call.base
         return call
+    if (session := call.arguments.keywords.get("session")) is not None:
+        return _access(session) if isinstance(session, Unknown) else None
     query = _QUERY.fullmatch(name)
-    if query is None or query[2] not in _QUERIES.get(query[1], "").split():
-        return None
-    session = call.arguments.keywords.get("session")
-    return call if session is None else _access(session) if isinstance(session, Unknown) else None
+    return call if query and query[2] in _QUERIES.get(query[1], "").split() else None

@@ -103,3 +103,25 @@ def test_database_access_that_is_kept_for_airflow_2():
             runs()
     """
     check("database-access-in-task", source, version="3")
+
+
+def test_a_provided_session_that_is_only_passed_on():
+    source = """
+        import other
+        from airflow.models import XCom
+        from airflow.sdk import DAG, task
+        from airflow.utils.session import provide_session
+
+        @provide_session  # expect: database-access-in-task
+        def earlier(session=None):
+            return XCom.get_many(run_id="a", session=session)
+
+        @task
+        def report():
+            other.fetch(session=other.Session())
+            earlier()
+
+        with DAG("d"):
+            report()
+    """
+    check("database-access-in-task", source, version="3")
