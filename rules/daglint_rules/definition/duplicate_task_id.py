@@ -32,6 +32,7 @@ from collections.abc import Iterator
 
 import libcst as cst
 
+from daglint.fix.layout import ancestors, file_of
 from daglint.lint.api import File, Finding, Rule, finding, related
 from daglint.model.dags import Dag, Task, TaskGroup
 from daglint.model.place import Site
@@ -44,6 +45,7 @@ from daglint_rules.definition._problems import since
 RULE = Rule("error")
 
 _MOST_RIVALS = 8  # keeps the work linear where many branches each use one id
+_DECISIONS = (cst.If, cst.IfExp, cst.Try, cst.BooleanOperation)
 
 Node = Task | TaskGroup
 
@@ -110,7 +112,7 @@ def _repeating_loop(dag: Dag, node: Node) -> Site | None:
         return None
     if loop.kind != "loop" or arm in dag.born.guard or (group and arm in group.born.guard):
         return None
-    if not _is_spelt_out(node) or node.arguments.open:
+    if not _is_spelt_out(node) or node.arguments.open or _may_be_reused(node, loop.site):
         return None
     if any(
         name in node.arguments.keywords and node.arguments.keywords[name] is not owner
@@ -131,6 +133,19 @@ def _is_spelt_out(node: Node) -> bool:
     return isinstance(literal, cst.SimpleString) and any(
         argument.value is literal for call in calls for argument in getattr(call, "args", ())
     )
+
+
+def _may_be_reused(node: Node, loop: Site) -> bool:
+    """Whether a helper that the loop calls may build it once, and hand it back on later passes."""
+    around_loop = set(ancestors(file_of(loop), loop.node))
+    for site in (node.site, *(step.site for step in reversed(node.born.stack))):
+        outer = ancestors(file_of(site), site.node)
+        helper = next((each for each in outer if isinstance(each, cst.FunctionDef)), None)
+        if helper is None or helper in around_loop:
+            return False
+        if helper.decorators or any(isinstance(each, _DECISIONS) for each in descendants(helper)):
+            return True
+    return False
 
 
 def _finding(

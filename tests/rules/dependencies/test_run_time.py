@@ -237,3 +237,7 @@ def test_sensor_times_out_on_real_airflow(airflow2, rule, order):
         printed = airflow2.python(f"{prelude}{source}{runs}print(str(run.state))")
         states.append(printed.split()[-1])
     assert states == ["failed", "success"]
+
+
+def test_a_branch_that_returns_a_bool_fails_on_real_airflow(airflow):
+    assert airflow.run(program(branch("params is None"))).tasks["pick"].state == "failed"
