@@ -4,7 +4,7 @@
 
 Airflow compiles a template only when its task starts, so the DAG loads and the task then fails. The
 text need not be meant as Jinja: Bash's `${#items[@]}` opens a Jinja comment, and Docker's `{{.Id}}`
-an expression.
+an expression. A template file must be UTF-8.
 
 ## Bad
 
@@ -41,6 +41,7 @@ RULE = Rule("error")
 
 
 def check(file: File) -> Iterator[Finding]:
+    yield from _undecodable(file)
     for template in templates(file).templates:
         error = template.outline.error
         if error is None or not (renderings := list(filter(is_sure, template.renderings))):
@@ -54,3 +55,20 @@ def check(file: File) -> Iterator[Finding]:
             related=rendered_at(renderings),
             dags=[each.task.dag for each in renderings],
         )
+
+
+def _undecodable(file: File) -> Iterator[Finding]:
+    for named in templates(file).file_names:
+        rendering = named.rendering
+        if named.path is None or rendering.environment.option("loader") or not is_sure(rendering):
+            continue
+        source = file.workspace.text_file(named.path)
+        if source and source.error and source.error.kind == "encoding":
+            yield finding(
+                source.error.location,
+                f"Jinja cannot read this template: {source.error.message}",
+                cost="The task fails before it starts its work.",
+                help="Airflow reads template files as UTF-8.",
+                related=rendered_at([rendering]),
+                dags=[rendering.task.dag],
+            )

@@ -114,6 +114,18 @@ with DAG("d", schedule=None):
     assert failed == {"ds", "ds_nodash", "ts", "ts_nodash", "ts_nodash_with_tz"}
 
 
+def test_template_files_are_read_as_utf_8(airflow):
+    source = """
+import pathlib
+from airflow import DAG
+from airflow.operators.bash import BashOperator
+pathlib.Path(__file__).with_name("run.sh").write_bytes(b"echo caf\\xe9")
+with DAG("d", schedule=None):
+    BashOperator(task_id="t", bash_command="run.sh")
+"""
+    assert airflow.render(source).dag.tasks["t"].error.type == "UnicodeDecodeError"
+
+
 def test_the_context_has_no_database_rows(airflow3):
     code = """
 from airflow.sdk import DAG

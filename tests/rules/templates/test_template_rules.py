@@ -129,6 +129,17 @@ def test_template_files():
     assert found("'run.sh'", arguments, files=files) == [(NAME, "night")]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "rules"), [("cp1252", [SYNTAX]), ("utf-16", [SYNTAX]), ("utf-8-sig", [])]
+)
+def test_a_template_file_must_be_utf_8(encoding, rules):
+    files = {
+        "dags/d.py": source("BashOperator(task_id='t', bash_command='run.sh')"),
+        "dags/run.sh": "echo café".encode(encoding),
+    }
+    assert [each.rule for each in lint(files, "templates").findings] == rules
+
+
 def test_plugin_macros():
     plugin = """
         from airflow.plugins_manager import AirflowPlugin
