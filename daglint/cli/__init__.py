@@ -22,6 +22,14 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 class _Commands(click.Group):
     """Imports only the command that runs, and gives every way of failing its exit code."""
 
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # File names reach reports, baselines and the cache, so the locale must not decode them.
+        is_legacy = os.name == "posix" and sys.getfilesystemencoding() != "utf-8"
+        if is_legacy and not args and "utf8" not in sys._xoptions:
+            command = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
+            os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -57,6 +57,19 @@ def test_output_is_utf8_in_any_locale(project):
         )
 
 
+def test_file_names_mean_the_same_in_any_locale(project):
+    project.write({"dags/größe.py": dag_file("größe", read("x"))})
+    project.run("check", "--write-baseline", "known.json")
+    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for arguments, code, text in (
+        (["check"], 1, "dags/größe.py:7"),
+        (["check", "--baseline", "known.json"], 0, "no new findings"),
+        (["graph", "--dag-id", "größe"], 0, "dags/größe.py"),
+    ):
+        done = subprocess.run([*COMMAND, *arguments], capture_output=True, env=env)
+        assert done.returncode == code and text.encode() in done.stdout, done.stderr
+
+
 @posix
 @pytest.mark.parametrize("command", ["check", "graph", "rule"])
 def test_a_closed_pipe_ends_quietly(project, command):
