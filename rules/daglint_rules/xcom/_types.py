@@ -79,31 +79,34 @@ _AS_TEXT = ("text", "encoding", "errors", "universal_newlines")
 _DEEPEST = 20
 
 Found = tuple[Value, Rejected]
+Seen = dict[Value, Found | None]
 
 
 def rejected_part(value: Value, generations: tuple[int, ...]) -> Found | None:
     """A part of the value that each of these Airflow generations refuses, and why."""
-    seen: dict[Value, Found | None] = {}
+    return _search(value, generations, {}, 0)
 
-    def search(value: Value, depth: int) -> Found | None:
-        if value not in seen and depth < _DEEPEST:
-            seen[value] = None
-            rejected = _rejected(value, generations)
-            seen[value] = (value, rejected) if rejected else inside(value, depth + 1)
-        return seen.get(value)
 
-    def inside(value: Value, depth: int) -> Found | None:
-        parts: Iterable[Value] = members(value)
-        # Options, and the samples of an open container, may each have been replaced by another.
-        alternatives = isinstance(value, Either) or getattr(value, "open", False)
-        if isinstance(value, Mapping) and not value.inputs:
-            alternatives = any(text_of(key) is None for key, _ in value.entries.values())
-        elif isinstance(value, Instance) and value.cls.kind in ("dataclass", "namedtuple"):
-            parts = [] if _defines(value.cls, "serialize") else _fields(value)
-        found = [search(part, depth) for part in parts if not is_none(part)]
-        return None if alternatives and None in found else next(filter(None, found), None)
+def _search(value: Value, generations: tuple[int, ...], seen: Seen, depth: int) -> Found | None:
+    if value not in seen and depth < _DEEPEST:
+        seen[value] = None
+        rejected = _rejected(value, generations)
+        seen[value] = (
+            (value, rejected) if rejected else _inside(value, generations, seen, depth + 1)
+        )
+    return seen.get(value)
 
-    return search(value, 0)
+
+def _inside(value: Value, generations: tuple[int, ...], seen: Seen, depth: int) -> Found | None:
+    parts: Iterable[Value] = members(value)
+    # Options, and the samples of an open container, may each have been replaced by another.
+    alternatives = isinstance(value, Either) or getattr(value, "open", False)
+    if isinstance(value, Mapping) and not value.inputs:
+        alternatives = any(text_of(key) is None for key, _ in value.entries.values())
+    elif isinstance(value, Instance) and value.cls.kind in ("dataclass", "namedtuple"):
+        parts = [] if _defines(value.cls, "serialize") else _fields(value)
+    found = [_search(part, generations, seen, depth) for part in parts if not is_none(part)]
+    return None if alternatives and None in found else next(filter(None, found), None)
 
 
 def _fields(instance: Instance) -> list[Value]:
