@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from daglint.catalog import load_catalog
 from daglint.evaluate import bodies, library
 from daglint.evaluate.airflow import dags, task_bodies
+from daglint.evaluate.disposal import dispose
 from daglint.evaluate.journal import Journal
 from daglint.evaluate.loading import Loaded, Loader, SharedModules
 from daglint.evaluate.machine import Machine
@@ -32,10 +33,11 @@ class Evaluator:
         self._shared: SharedModules = {}
         self._summaries: SharedSummaries = {}
         self._journal = Journal()
+        self._last: Machine | None = None
 
     def run(self, path: str, role: Role) -> Run:
         """Load a file, then run its tasks. The result is valid until the next call."""
-        self._journal.next_file()
+        self._end_run()
         file = self._workspace.document(path)
         run = Run(file, role)
         if file.error is not None:
@@ -44,6 +46,7 @@ class Evaluator:
         catalog = load_catalog(self._workspace.version_for(path))
         m = Machine(self._workspace, catalog, run, self._journal)
         m.loader, m.summaries = Loader(m, self._shared), Summaries(m, self._summaries)
+        self._last = m
         run.module = m.loader.load_entry()
         dags.finish(m, run.module)
         runner = bodies.Runner(m)
@@ -51,9 +54,15 @@ class Evaluator:
         runner.sweep()
         return run
 
+    def _end_run(self) -> None:
+        self._journal.next_file()
+        if self._last is not None:
+            dispose(self._last)
+        self._last = None
+
     def forget(self, paths: Iterable[str]) -> None:
         """Drop the shared loads of these files, and of all that import them."""
-        self._journal.next_file()
+        self._end_run()
         changed = set(paths)
         changes_data = any(not path.endswith(".py") for path in changed)
         stale: dict[Loaded, bool] = {}

@@ -151,6 +151,7 @@ class Machine:
         self.defined: list[Function] = []  # in the file itself
         self.executed: set[int] = set()  # their nodes, by identity
         self.ids: dict[Dag, dict[str, Task | TaskGroup]] = {}
+        self.patched: set[tuple[str, str]] = set()  # attributes set on catalogued classes
         self.suffixes: dict[tuple[Dag, str], int] = {}  # the highest `__N` of each task id
 
     def site(self, node: cst.CSTNode) -> Site:

@@ -126,3 +126,17 @@ def test_code_that_loading_never_runs_leaves_the_graph_alone():
             b >> EmptyOperator(task_id="z", dag=made)
     """)
     assert (ids(dag), edges(dag), dag.complete) == (["a", "b", "c"], set(), True)
+
+
+def test_what_is_templated_can_be_changed_after_the_fact():
+    dag = only_dag("""
+        with DAG("d"):
+            script = BashOperator(task_id="a", bash_command="/opt/x.sh", pool="p")
+            script.template_ext = ()
+            script.template_fields = (*script.template_fields, "pool")
+            PythonOperator(task_id="b", python_callable=print)
+        PythonOperator.template_ext = (".sql",)
+    """)
+    script, patched = dag.tasks
+    assert (script.template_ext, script.templated["pool"].text) == ((), "p")
+    assert patched.template_ext is None

@@ -22,7 +22,7 @@ len("abc"), list(range(1, 6, 2)), list(enumerate("ab", 1)), sorted([3, 1, 2], re
 sorted({"b": 1, "a": 2}.items()), sorted(["bb", "a"], key=len), min(3, 1), max([1, 5]), sum([1, 2]), sum([[1], [2]], [])
 any(x > 1 for x in (1, 2)), all([]), list(map(str, [1, 2])), list(filter(None, [0, 1])), int("7"), str(1.5), bool("")
 dict(a=1), dict([("a", 1)], b=2), dict.fromkeys("ab", 0), {"a": 1}.get("b", 2), list({"a": 1}.values())
-isinstance("a", (int, str)), isinstance([], dict), isinstance(True, int), type("a") is str, callable(1)
+isinstance("a", (int, str)), isinstance([], dict), isinstance(True, int), type("a") is str, type(None) != str, callable(1)
 sorted({1, 2} | {3}), sorted({1, 2} - {2}), sorted({1, 2} & {2}), len({1, 1}), next(iter([4, 5])), next((x for x in []), 0)
 (lambda a, b=2, *c, d, **e: (a, b, c, d, e))(1, d=3, z=4), (n := 5) + n
 """.strip().splitlines()

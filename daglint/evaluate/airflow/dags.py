@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from daglint.evaluate.airflow import operator_classes
 from daglint.evaluate.machine import Machine
 from daglint.evaluate.python import containers, logic
 from daglint.model.class_info import ClassInfo
@@ -110,6 +111,8 @@ def finish(m: Machine, module: Module) -> None:
             if isinstance(option, Dag) and m.building:
                 option.registered = True
     for task in m.run.tasks:
+        if m.patched:
+            operator_classes.describe_templates(m, task)
         if task.is_a("SubDagOperator") and isinstance(
             subdag := unwrapped(task.get("subdag"), Dag), Dag
         ):

@@ -95,6 +95,8 @@ def _of_task(m: Machine, task: Task, name: str, site: Site) -> Value | None:
                 task.dag,
                 site,
             )
+        case "template_fields" | "template_ext" if (names := getattr(task, name)) is not None:
+            return lift(tuple(sorted(names)), site, m.context, "constant")
         case "log":
             return external.reference(m, "logging.root", site)
     return task.get(name) if m.loading or name not in task.templated else None
@@ -121,6 +123,8 @@ def set_attribute(m: Machine, built: Built, name: str, value: Value, site: Site)
         built.default_args = value
     elif isinstance(built, Task) and name == "dag" and isinstance(dag := native(value), Dag):
         tasks.adopt(m, dag, built)
+    elif isinstance(built, Task) and name in ("template_fields", "template_ext"):
+        tasks.settle_templates(m, built)
     elif isinstance(built, Task) and name in (built.template_fields or ()):
         built.templated[name] = value
         tasks.depend_on_results(m, built, value, site)

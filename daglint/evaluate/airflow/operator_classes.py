@@ -86,22 +86,27 @@ def _texts(value: Value) -> tuple[str, ...] | None:
     return None if None in texts else tuple(filter(None, texts))
 
 
-def _declared(task: Task, name: str) -> Value | None:
+def _declared(m: Machine, task: Task, name: str) -> Value | None:
+    """What the project says in place of the catalog; unknown if it patches an installed class."""
     instance = task.instance
-    return instance and (instance.attributes.get(name) or classes.find(instance.cls, name))
+    own = instance and (instance.attributes.get(name) or classes.find(instance.cls, name))
+    is_patched = task.info is not None and any(
+        (each, name) in m.patched for each in task.info.ancestors
+    )
+    return task.attributes.get(name) or own or (unknown(task.site) if is_patched else None)
 
 
 def describe_templates(m: Machine, task: Task) -> None:
     info = task.info
     stock = info.template_fields | info.templated_parameters if info else frozenset()
     fields = None if info is None or info.open_template_fields else stock
-    if (declared := _declared(task, "template_fields")) is not None:
+    if (declared := _declared(m, task, "template_fields")) is not None:
         names = _texts(declared)
         fields = None if names is None else frozenset(names)
         if fields is not None and info is not None and fields >= info.template_fields_certain:
             fields |= info.templated_parameters - info.template_fields
     task.template_fields = fields
-    suffixes = task.get("templates_exts") or _declared(task, "template_ext")
+    suffixes = task.get("templates_exts") or _declared(m, task, "template_ext")
     task.template_ext = (
         _texts(suffixes) if suffixes else None if info is None else info.template_ext
     )

@@ -14,7 +14,7 @@ from daglint.model.queries import NotKnownError, plain, text_of
 from daglint.model.values import Arguments, Const, Unknown, Value
 
 _OPERATIONS = ("sub", "split", "findall", "match", "search", "fullmatch")
-_MATCH_METHODS = ("group", "groups", "groupdict")
+_MATCH_METHODS = ("group", "groups", "groupdict", "start", "end", "span")
 _LONGEST = 200
 _MOST_BRANCHES = 8
 _MOST_REPEATS = 2

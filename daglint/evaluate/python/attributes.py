@@ -157,6 +157,9 @@ def set_attribute(m: Machine, base: Value, name: str, value: Value, site: Site) 
         if isinstance(built := native(base), Built):
             members.set_attribute(m, built, name, base.attributes[name], site)
     elif isinstance(base, Unknown):
+        if base.op == "name" and base.info is not None:
+            m.patched.add((base.info.short_name, name))
+            m.built += 1  # so that the module is not shared, and does this for each file
         m.use(base, "attribute", site, name)
         external.hand_away(m, [value], site, name)
     return value

@@ -32,7 +32,7 @@ def _attempt(m: Machine, body: Arm, site: Site) -> Flow | RaisedError | None:
         m.context = outer
         if m.jumps() != jumps:
             m.guarded((*outer.guard, (Choice(site, "handler"), 0)))
-        return error
+        return RaisedError(error.kind)
     guard = m.context.guard
     m.context = outer
     if m.jumps() != jumps:
@@ -70,7 +70,7 @@ def _handled(m: Machine, node: cst.Try | cst.TryStar) -> Flow | None:
             each for each, verdict in zip(handlers, verdicts, strict=True) if verdict is not False
         ]
         if not fitting:
-            raise outcome
+            raise RaisedError(outcome.kind)
         if len(fitting) == 1 or next(v for v in verdicts if v is not False):
             return _handle(m, fitting[0])
         return explore(

@@ -33,7 +33,7 @@ def explore(
     before, choice = scope.names, choice or Choice(site)
     survivors: list[tuple[Names, Guard]] = []
     left: Flow | None = None
-    raised: RaisedError | None = None
+    raised: str | None = None  # not the exception, whose traceback would hold this frame
     narrowed, jumps = False, m.jumps()
     for index, arm in enumerate(arms):
         m.spend(1 + len(before) // 200)
@@ -43,7 +43,7 @@ def explore(
         try:
             flow = arm()
         except RaisedError as error:
-            raised = error
+            raised = error.kind
             m.interrupt(outer)
             narrowed = narrowed or outer.handled or m.jumps() != jumps
             continue
@@ -54,7 +54,7 @@ def explore(
     m.context = outer
     if not survivors:
         if left is None and raised is not None:
-            raise raised
+            raise RaisedError(raised)
         return left
     scope.names = merge(site, [names for names, _ in survivors])
     if narrowed:
@@ -66,17 +66,17 @@ def either(m: Machine, site: Site, arms: Iterable[Callable[[], Value]]) -> Value
     """The value of one of several expressions, each evaluated under its own arm of a choice."""
     outer, choice = m.context, Choice(site)
     values: list[Value] = []
-    raised: RaisedError | None = None
+    raised: str | None = None
     for index, arm in enumerate(arms):
         m.guarded((*outer.guard, (choice, index)))
         try:
             values.append(arm())
         except RaisedError as error:
-            raised = error
+            raised = error.kind
             m.doubts += 1
         m.context = outer
     if not values and raised is not None:
-        raise raised
+        raise RaisedError(raised)
     return join(site, values)
 
 

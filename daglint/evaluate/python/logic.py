@@ -13,6 +13,18 @@ from daglint.model.values import Const, Either, FilePath, Mapping, Sequence, Tex
 
 Verdict = bool | None
 _MOST_PAIRS = 10_000
+_BUILTIN_TYPES = (
+    "NoneType",
+    "bool",
+    "bytes",
+    "dict",
+    "float",
+    "int",
+    "list",
+    "set",
+    "str",
+    "tuple",
+)
 
 
 def agreed(verdicts: Iterable[Verdict]) -> Verdict:
@@ -95,12 +107,18 @@ def same(left: Value, right: Value) -> Verdict:
         assert isinstance(vague, Unknown)
         if key_of(left) == key_of(right):
             return True
+        if _is_builtin_type(left) and _is_builtin_type(right):
+            return False
         if is_none(other) and (vague.type or vague.info):
             return False
         return False if _is_sentinel(vague) and not isinstance(other, Unknown) else None
     if isinstance(left, Const) and isinstance(right, Const):
         return type(left.value) is type(right.value) and left.value == right.value
     return None if isinstance(left, Text) and isinstance(right, Text) else False
+
+
+def _is_builtin_type(value: Value) -> bool:
+    return isinstance(value, Unknown) and value.name.removeprefix("builtins.") in _BUILTIN_TYPES
 
 
 def _is_sentinel(value: Unknown) -> bool:
