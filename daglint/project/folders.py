@@ -27,11 +27,13 @@ class Folders:
         return self._declared[folder]
 
     def dag_folder(self, folder: str) -> str | None:
-        """The declared one, or else the outermost folder around `folder` with DAG files in it."""
+        """The declared one, or else the outermost one around `folder` that looks like it."""
         if declared := self.declared_dag_folder(folder):
             return declared
         for place in reversed(self._above(folder)):
-            if (place == folder or not self._dag_folders_in(place)) and self._has_dags(place):
+            if place != folder and self._dag_folders_in(place):
+                continue
+            if self._has_dags(place) or self._is_marked(place, folder):
                 return place
         return None
 
@@ -92,6 +94,14 @@ class Folders:
         if settings is nearest:
             return settings.dag_folders
         return tuple(place for place in settings.dag_folders if paths.is_within(folder, place))
+
+    def _is_marked(self, place: str, folder: str) -> bool:
+        """Airflow reads `.airflowignore` only in a DAG folder, so it ties siblings together."""
+        return (
+            ".airflowignore" in self._files.listing(place)
+            and not self.is_configured(folder)
+            and any(map(self._has_dags, paths.upwards(folder, place)))
+        )
 
     def _has_dags(self, folder: str) -> bool:
         if folder not in self._holds_dags:

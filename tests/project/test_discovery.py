@@ -32,6 +32,23 @@ def test_several_dag_folders(checkout):
     ]
 
 
+@pytest.mark.parametrize(
+    ("extra", "folders"),
+    [
+        ({}, ["flows/a", "flows/b"]),
+        ({"flows/.airflowignore": ""}, ["flows", "flows"]),
+        ({"flows/a/.airflowignore": ""}, ["flows/a", "flows/b"]),
+        ({"flows/c.py": DAG}, ["flows", "flows"]),
+        ({"daglint.yaml": "dag-folders: [flows]"}, ["flows", "flows"]),
+    ],
+)
+def test_siblings_share_a_dag_folder_only_on_some_sign(checkout, extra, folders):
+    files = {"flows/a/x.py": DAG, "flows/b/x.py": DAG}
+    workspace = checkout.open(files | extra)
+    found = [workspace.dag_folder_of(checkout.path(name)) for name in files]
+    assert found == list(map(checkout.path, folders))
+
+
 def test_without_a_dags_folder_safe_mode_decides(checkout):
     files = {
         "a.py": DAG,
