@@ -1,4 +1,4 @@
-"""`python -m tests.cli.test_manual` refreshes the output shown in docs/commands.md."""
+"""`python -m tests.cli.test_manual` refreshes the output shown in the README and the manual."""
 
 import re
 import shlex
@@ -9,10 +9,12 @@ import pytest
 from daglint.cli import main
 from tests.cli.support import CHECKOUT, COMMAND
 
-FILE = CHECKOUT / "docs/commands.md"
-PAGE = FILE.read_text(encoding="utf-8")
+PAGES = {
+    name: (CHECKOUT / name).read_text(encoding="utf-8")
+    for name in ("README.md", "docs/commands.md")
+}
 EXAMPLE = re.compile(r"(?<=```console\n)\$ daglint (.*)\n((?s:.*?))(?=```)")
-EXAMPLES = dict(EXAMPLE.findall(PAGE))
+EXAMPLES = dict(example for page in PAGES.values() for example in EXAMPLE.findall(page))
 
 
 def output_of(arguments):
@@ -29,9 +31,11 @@ def test_the_output_in_the_manual_is_real(project, arguments):
 @pytest.mark.parametrize("name", ["check", "graph", "rule"])
 def test_the_manual_has_every_option(name):
     options = [spelling for each in main.get_command(None, name).params for spelling in each.opts]
-    assert [each for each in options if each[0] == "-" and f"`{each}" not in PAGE] == []
+    page = PAGES["docs/commands.md"]
+    assert [each for each in options if each[0] == "-" and f"`{each}" not in page] == []
 
 
 if __name__ == "__main__":
-    fresh = EXAMPLE.sub(lambda found: f"$ daglint {found[1]}\n{output_of(found[1])}", PAGE)
-    FILE.write_text(fresh, encoding="utf-8")
+    for name, page in PAGES.items():
+        fresh = EXAMPLE.sub(lambda found: f"$ daglint {found[1]}\n{output_of(found[1])}", page)
+        (CHECKOUT / name).write_text(fresh, encoding="utf-8")
