@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
+from daglint.lint.ruff import binary
 from daglint.project.errors import UsageError
 
 _PARSE_ERROR = re.compile(r"Failed to parse .*?:(\d+):\d+: (.*)")
@@ -20,9 +21,7 @@ class Unparsable(NamedTuple):
 
 
 def format_all(texts: list[str], paths: list[str]) -> list[str | Unparsable]:
-    from ruff import find_ruff_bin  # type: ignore[import-untyped]
-
-    format_one = partial(_format, os.fsdecode(find_ruff_bin()))  # the search is not thread-safe
+    format_one = partial(_format, binary())  # the search is not thread-safe
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(format_one, texts, paths))
 

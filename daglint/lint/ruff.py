@@ -36,7 +36,7 @@ class RuffError(Exception):
 
 
 @cache
-def _binary() -> str:
+def binary() -> str:
     from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
     return os.fsdecode(find_ruff_bin())
@@ -72,7 +72,7 @@ def _batches(paths: list[str]) -> Iterator[list[str]]:
 
 def _run(options: list[str], paths: list[str], text: str | None) -> bytes | None:
     """What ruff prints; None if it crashed or hung."""
-    command = [_binary(), "check", "--isolated", "--no-cache", "--preview", "--exit-zero"]
+    command = [binary(), "check", "--isolated", "--no-cache", "--preview", "--exit-zero"]
     command += [f"--target-version={_NEWEST_PYTHON}", *options]
     command += paths if text is None else ["--stdin-filename=overlay.py", "-"]
     try:
@@ -98,7 +98,7 @@ def _execute(command: list[str], text: str | None) -> subprocess.CompletedProces
         command,
         input=(text or "").encode(errors="replace"),
         capture_output=True,
-        cwd=os.path.dirname(_binary()),
+        cwd=os.path.dirname(binary()),
         env=inherited | {"RUST_MIN_STACK": str(_STACK_BYTES)},
         timeout=_SECONDS,
     )
