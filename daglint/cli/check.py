@@ -68,10 +68,18 @@ def check(
     stdin = stdin_filename is not None or "-" in request.paths
     options = CheckOptions(stdin=stdin, **rest)
     _refuse_conflicts(options)
+    echoed = False
     if stdin:
-        file = _read_stdin(request, stdin_filename)
-        request = replace(request, paths=(file.path,), overlays={file.path: file.text})
+        name = _stdin_name(request, stdin_filename)
+        data = sys.stdin.buffer.read()
+        file = SourceFile(name, data)
+        content = data if file.read_error else file.text
+        request = replace(request, paths=(name,), overlays={name: content})
         options = options._replace(stdin_encoding=file.encoding)
+        # An editor replaces its buffer with what --fix prints, so that must not be empty.
+        if file.read_error and options.fix and not options.diff:
+            click.echo(data, nl=False)
+            options, echoed = options._replace(fix=False), True
     request = replace(
         request,
         select=select,
@@ -85,19 +93,16 @@ def check(
         sys.exit(check_and_fix(request, options))
     with Session(request) as session, progress_bar() as progress:
         result = session.check(progress)
-    sys.exit(conclude(request, session.workspace, result, options))
+    sys.exit(conclude(request, session.workspace, result, options, err=echoed))
 
 
-def _read_stdin(request: Request, name: str | None) -> SourceFile:
+def _stdin_name(request: Request, name: str | None) -> str:
     if set(request.paths) - {"-", ".", name}:
         raise UsageError("stdin cannot be checked together with other paths")
     name = name or _UNNAMED_INPUT
     if os.path.isdir(name):
         raise UsageError(f"--stdin-filename names a folder: {name}")
-    file = SourceFile(name, sys.stdin.buffer.read())
-    if file.read_error:
-        raise UsageError(f"stdin:{file.read_error.location.line}: {file.read_error.message}")
-    return file
+    return name
 
 
 def _refuse_conflicts(options: CheckOptions) -> None:

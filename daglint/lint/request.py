@@ -28,7 +28,7 @@ class Request:
     extend_select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     force_exclude: bool = False
-    overlays: Mapping[str, str] = field(default_factory=dict)  # unsaved text, by path
+    overlays: Mapping[str, str | bytes] = field(default_factory=dict)  # unsaved text, by path
     jobs: int | None = None  # at most this many workers; 0 analyses in this process
     cache: bool = True
     summaries: bool = False  # whether `Result.files` is wanted, which costs time to load

@@ -116,7 +116,7 @@ class Session:
         """
         return self._engine().ask(absolute(path), question, *arguments)
 
-    def set_overlay(self, path: str, text: str | None) -> None:
+    def set_overlay(self, path: str, text: str | bytes | None) -> None:
         """Use unsaved text for a file, or with None go back to what is on disk."""
         self._engine().pool.tell("set_overlay", absolute(path), text)
         self._engine().changed(absolute(path))

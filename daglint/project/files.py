@@ -29,7 +29,7 @@ def digest(data: bytes) -> str:
 
 
 class Files:
-    def __init__(self, roots: Iterable[str], overlays: Mapping[str, str]) -> None:
+    def __init__(self, roots: Iterable[str], overlays: Mapping[str, str | bytes]) -> None:
         self.overlays = dict(overlays)
         self.facts: Facts = {}
         self.facts_changed = False

@@ -33,7 +33,7 @@ class WorkspaceSpec(NamedTuple):
     config: str | None
     airflow_version: AirflowVersion | None
     force_exclude: bool
-    overlays: Mapping[str, str]
+    overlays: Mapping[str, str | bytes]
 
 
 def open_workspace(
@@ -42,7 +42,7 @@ def open_workspace(
     config: str | os.PathLike[str] | None = None,
     airflow_version: AirflowVersion | str | None = None,
     force_exclude: bool = False,
-    overlays: Mapping[str, str] | None = None,
+    overlays: Mapping[str, str | bytes] | None = None,
 ) -> Workspace:
     """Open the project around the named paths, or around the working directory."""
     cwd = paths.absolute(".")
@@ -192,7 +192,7 @@ class Workspace:
     def release(self, path: str) -> None:
         self._documents.pop(path, None)
 
-    def set_overlay(self, path: str, text: str | None) -> None:
+    def set_overlay(self, path: str, text: str | bytes | None) -> None:
         """Use unsaved text for a file, or go back to what is on disk."""
         files = self._files
         is_code = path.endswith(".py") and files.kind(path) == "file" and os.path.isfile(path)

@@ -92,7 +92,14 @@ def test_stdin_is_decoded_as_python_would(project):
     text = "# coding: latin-1\r\n" + dag_file("a", read("é")).replace("\n", "\r\n")
     done = project.run("check", "-", input=text.encode("latin-1"))
     assert "--> stdin.py:8:5" in done.stdout and 'é = Variable.get("é")' in done.stdout
-    assert "stdin:1" in project.refusal("check", "-", input=b"\xff = 1")
+
+
+def test_stdin_that_cannot_be_decoded_is_a_finding(project):
+    data = dag_file("a", "# café").encode("cp1252")
+    (found,) = project.json("check", "-", input=data)["findings"]
+    assert (found["rule"], found["path"], found["line"]) == ("syntax-error", "stdin.py", 7)
+    done = project.run("check", "-", "--fix", input=data)
+    assert (done.exit_code, done.stdout_bytes) == (1, data) and "byte 0xe9" in done.stderr
 
 
 def test_output_file_takes_the_result(project):
