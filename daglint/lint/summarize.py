@@ -6,6 +6,8 @@ from daglint.lint.summarize_links import asset_name, assets_in, links_of
 from daglint.lint.summarize_uses import uses_of
 from daglint.model.context import implies
 from daglint.model.dags import Dag, Task, TaskGroup
+from daglint.model.objects import Function
+from daglint.model.place import Location, Site
 from daglint.model.queries import sketch, text_of
 from daglint.model.run import Run
 from daglint.model.summary import DagSummary, FileSummary, GapSummary, GroupSummary, TaskSummary
@@ -80,7 +82,14 @@ def _task(task: Task, dag: Dag) -> TaskSummary:
         conditional=not implies(dag.born.guard, task.born.guard),
         mapped=task.mapped is not None,
         role=task.role,
+        function=_definition(task.function),
     )
+
+
+def _definition(function: Value | None) -> Location | None:
+    if isinstance(function, Function):
+        return Site(function.site.file, function.node).location
+    return None
 
 
 def _schedule(value: Value) -> str:

@@ -18,6 +18,7 @@ class TaskSummary:
     conditional: bool = False
     mapped: bool = False
     role: Literal["work", "setup", "teardown"] = "work"
+    function: Location | None = None  # the whole definition of its Python callable
 
 
 @dataclass(frozen=True, slots=True)

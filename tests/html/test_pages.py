@@ -87,6 +87,21 @@ def test_a_graph_has_its_order_groups_and_marks(report):
     expect(page.locator(".finding")).to_have_count(1)
 
 
+def test_a_finding_in_a_function_marks_the_task_that_runs_it(report):
+    lines = [
+        "@task",
+        "def read():",
+        "    return 1",
+        "@task",
+        "def save(rows):",
+        "    open('/home/analytics/rows.csv', 'w').write(rows)",
+        "save(read())",
+    ]
+    page = report({"dags/a.py": dag("a", *lines)}, at="dag?dag=0")
+    expect(page.locator(".node.warning .title")).to_have_text(["save"])
+    expect(page.locator(".badge")).to_have_text("1")
+
+
 def test_a_partial_graph_shows_the_line_that_was_not_worked_out(report):
     lines = ["for name in Variable.get('names').split():", "    EmptyOperator(task_id=name)"]
     page = report({"dags/a.py": dag("a", *lines)}, at="dag?dag=0")

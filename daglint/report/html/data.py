@@ -58,6 +58,7 @@ def _dag(dag: DagSummary, places: Places, view: View) -> dict[str, object]:
                 "group": task.group and harmless(task.group),
                 "conditional": task.conditional,
                 "place": places.add(task.location),
+                "function": task.function and places.add(task.function),
             }
             for task in dag.tasks
         ],

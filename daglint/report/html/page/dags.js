@@ -29,24 +29,24 @@ function encloses(outer, inner) {
   return a[0] === b[0] && (a[1] - b[1] || a[2] - b[2]) <= 0 && (a[3] - b[3] || a[4] - b[4]) >= 0;
 }
 
-// A finding marks the tasks made by the innermost call around any of its places. Where one call
-// makes several tasks and the message names some, it marks only those.
+// A finding marks the tasks whose call, or function, lies closest around any of its places. Where
+// several tasks share that code and the message names some, it marks only those.
 function markTasks(nodes, findings) {
-  const byPlace = groupBy(nodes, (node) => node.place);
-  const calls = [...byPlace.keys()];
-  const innermost = (place) =>
-    calls
-      .filter((call) => encloses(call, place))
+  const owned = nodes.flatMap((node) => node.code.map((span) => ({ span, node })));
+  const bySpan = groupBy(owned, ({ span }) => span);
+  const spans = [...bySpan.keys()];
+  const innermost = ({ place }) =>
+    spans
+      .filter((span) => encloses(span, place))
       .reduce((a, b) => (a === null || encloses(a, b) ? b : a), null);
   for (const finding of findings) {
     const quoted = new Set(finding.message.split("`"));
-    for (const call of new Set(
-      [finding, ...finding.related].map((each) => innermost(each.place)),
-    )) {
-      const made = byPlace.get(call) ?? [];
-      const named = made.filter((node) => quoted.has(node.name));
-      for (const node of named.length ? named : made) node.findings.push(finding);
-    }
+    const marked = [...new Set([finding, ...finding.related].map(innermost))].flatMap((span) => {
+      const owners = (bySpan.get(span) ?? []).map(({ node }) => node);
+      const named = owners.filter((node) => quoted.has(node.name));
+      return named.length ? named : owners;
+    });
+    for (const node of new Set(marked)) node.findings.push(finding);
   }
   for (const node of nodes) Object.assign(node, tally(node.findings));
 }
@@ -60,6 +60,7 @@ function taskGraph(dag, findings) {
     kind: task.conditional ? "conditional" : "task",
     group: task.group,
     place: task.place,
+    code: [task.place, task.function].filter((span) => span !== null),
     findings: [],
   }));
   markTasks(nodes, findings);
