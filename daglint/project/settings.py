@@ -96,7 +96,15 @@ def load_settings(files: Files, path: str, folder: str) -> Settings:
                 fields[key.replace("-", "_")] = _convert(key, value, folder)
         except UsageError as error:
             raise settings.error(str(error)) from None
-    return settings._replace(**fields)
+    settings = settings._replace(**fields)
+    # Nothing outside the project is read, so such a folder would pass unchecked.
+    for place in settings.dag_folders if files.is_inside(folder) else ():
+        if not files.is_inside(place):
+            raise settings.error(
+                f"`dag-folders` leads out of the project, to `{paths.display(place)}`; "
+                "move the settings to a folder above it"
+            )
+    return settings
 
 
 def _has_table(files: Files, path: str) -> bool:

@@ -76,6 +76,7 @@ def test_config_replaces_every_other_file(checkout):
         ("rules: {a: 1}", "`rules.a` must be a table of options"),
         ("airflow-version: 4", "`4` is not an Airflow version; write 2, 3 or one such as 2.10"),
         ("dag-folders: [dag]", "`dag-folders` names `dag`, which is not a folder; did you mean"),
+        ("dag-folders: [..]", "`dag-folders` leads out of the project"),
         ("- a", "the settings must be a table of keys and values"),
         ("select: []\n\tignore: []", "line 2: "),
         (b"# \xe9", "byte 0xe9 is not valid UTF-8"),
