@@ -7,6 +7,7 @@ import string
 import sys
 from collections.abc import Iterable
 
+from daglint.catalog import is_airflow
 from daglint.evaluate import library
 from daglint.evaluate.airflow import dispatch as airflow
 from daglint.evaluate.airflow import members as airflow_members
@@ -47,12 +48,9 @@ _PASSIVE = frozenset(
     """.split()  # noqa: SIM905
 )
 _QUIET = ("logging.", "builtins.print", "warnings.", "loguru.", "structlog.")
+_ONLY_LOOKING = (*_QUIET, "builtins.", "pprint.", "str.", "list.", "set.", "dict.")
 _BUILDING_WORDS = re.compile("task|dag|operator|sensor|group|build|create|make|add|gen|unresolved")
 _MUTATORS = ("random.shuffle", "heapq.", "bisect.insort")
-
-
-def is_airflow(dotted: str) -> bool:
-    return dotted.startswith("airflow") and dotted[7:8] in ("", ".")
 
 
 def is_standard(dotted: str) -> bool:
@@ -115,6 +113,8 @@ def _modelled_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site
     if callee.op == "attribute" and receiver is not None and type(receiver) is not Unknown:
         if isinstance(receiver, classes.Super) and isinstance(receiver.receiver, Instance):
             return classes.call_inherited(m, receiver.receiver, name, arguments, site)
+        if isinstance(receiver, classes.Super) and name == "__new__":
+            return classes.allocate(m, arguments, site)
         if isinstance(receiver, Descriptor):
             return functional.accessor(receiver, name, arguments)
         return (
@@ -130,6 +130,8 @@ def _modelled_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site
             for value in arguments.values():
                 m.use(value, "argument", site, callee.name)
         return handler(m, callee, arguments, site)
+    if callee.name == "builtins.object.__new__":
+        return classes.allocate(m, arguments, site)
     first = arguments.get("self", 0)
     if name.startswith("__") and isinstance(first, Instance):
         return classes.call_inherited(m, first, name, without_first(arguments), site)
@@ -164,6 +166,8 @@ def unknown_call(m: Machine, callee: Unknown, arguments: Arguments, site: Site) 
     if is_passive(callee.name) and not callee.name.startswith(_MUTATORS):
         for value in values:
             m.use(value, "argument", site, callee.name)
+            if isinstance(native(value), Built) and not callee.name.startswith(_ONLY_LOOKING):
+                airflow.escape(m, native(value), site)
     elif is_airflow(callee.name) and m.loading:
         for value in values:  # as for a notifier: Airflow keeps a task's result for later
             if isinstance(value, XComArg):

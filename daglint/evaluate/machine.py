@@ -96,6 +96,7 @@ class Managed:
     dags: list[Dag] = field(default_factory=list)
     groups: list[TaskGroup] = field(default_factory=list)
     brackets: list[Bracket] = field(default_factory=list)
+    stacked: dict[Value, list[Value]] = field(default_factory=dict)  # on each `ExitStack`
 
 
 Expression = Callable[["Machine", Any], Value]
@@ -151,6 +152,7 @@ class Machine:
         self.defined: list[Function] = []  # in the file itself
         self.executed: set[int] = set()  # their nodes, by identity
         self.ids: dict[Dag, dict[str, Task | TaskGroup]] = {}
+        self.unconsumed: dict[Value, list[Effect]] = {}  # what generators will do once used
         self.patched: set[tuple[str, str]] = set()  # attributes set on catalogued classes
         self.suffixes: dict[tuple[Dag, str], int] = {}  # the highest `__N` of each task id
 

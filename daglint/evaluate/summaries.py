@@ -12,7 +12,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from daglint.evaluate import bodies, external, limits
+from daglint.catalog import is_airflow
+from daglint.evaluate import bodies, limits
 from daglint.evaluate.airflow import task_context
 from daglint.evaluate.machine import ExhaustedError, Frame, Machine, RaisedError
 from daglint.evaluate.make import unknown
@@ -269,7 +270,7 @@ def _notable(trace: Body) -> list[Effect]:
     for call in trace.of(Call):
         given = call.value.arguments.values()
         is_query = call.value.member in _QUERY_METHODS
-        if is_query or external.is_airflow(call.value.name) or (fetched and _holds(given, fetched)):
+        if is_query or is_airflow(call.value.name) or (fetched and _holds(given, fetched)):
             found.append(call)
     return found
 

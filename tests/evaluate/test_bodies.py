@@ -168,3 +168,17 @@ def test_a_keyword_that_the_task_is_given_is_surely_in_its_kwargs():
             PythonOperator(task_id="t", python_callable=lambda **kw: "a" in kw, op_kwargs={"a": 1})
     """)
     assert possible(returned(run.tasks[0])[0]) == [True]
+
+
+def test_a_generator_reads_nothing_until_it_is_used():
+    run = with_prelude("""
+        def produce(key):
+            yield Variable.get(key)
+        idle = (Variable.get(key) for key in ["idle"])
+        waiting = produce("waiting")
+        used = produce("used")
+        rows = list(used)
+        pairs = zip(Variable.get("zipped"), produce(Variable.get("argument")))
+        letters = (each for each in Variable.get("iterated"))
+    """)
+    assert reads(run).keys() - {None} == {"used", "zipped", "argument", "iterated"}

@@ -140,3 +140,14 @@ def test_what_is_templated_can_be_changed_after_the_fact():
     script, patched = dag.tasks
     assert (script.template_ext, script.templated["pool"].text) == ((), "p")
     assert patched.template_ext is None
+
+
+def test_a_dag_is_entered_through_an_exit_stack():
+    run = with_prelude("""
+        from contextlib import ExitStack
+        with ExitStack() as stack:
+            stack.enter_context(DAG("d"))
+            EmptyOperator(task_id="inside")
+        EmptyOperator(task_id="outside")
+    """)
+    assert [(ids(dag), dag.registered) for dag in run.dags] == [(["inside"], True)]

@@ -153,6 +153,17 @@ PROGRAMS = {
         a.link(b); a.link(b); a.link(a)
         result = [len(a.next), a == b, {a: 1}.get(b), len({a, b, a})]
     """,
+    "a singleton": """
+        class Only:
+            made = None
+            def __new__(cls, tag):
+                if cls.made is None:
+                    cls.made = super().__new__(cls)
+                return cls.made
+            def __init__(self, tag): self.tag = tag
+        first, second = Only(1), Only(2)
+        result = [first is second, first.tag]
+    """,
     "records": """
         from collections import defaultdict, namedtuple
         from dataclasses import asdict, dataclass, field, replace

@@ -163,13 +163,13 @@ def test_gitignore_needs_no_git(checkout, monkeypatch):
 
 
 def test_links(checkout, tmp_path):
-    checkout.write(["dags/a.py", "shared/b.py", "more/c.py"])
+    checkout.write(["dags/a.py", "common/b.py", "more/c.py"])
     (tmp_path / "outside.py").write_text(DAG)
     links = {
         "up": "..",
         "self": "self",
         "again.py": "a.py",
-        "b.py": "../shared/b.py",
+        "b.py": "../common/b.py",
         "more": "../more",
         "out.py": tmp_path / "outside.py",
         "out": tmp_path,

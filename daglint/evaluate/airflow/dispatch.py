@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from daglint.catalog import is_airflow
 from daglint.evaluate import external
 from daglint.evaluate.airflow import (
     assets,
@@ -29,7 +30,7 @@ _CHAINS = ("chain", "chain_linear", "cross_downstream")
 
 def role_of(m: Machine, callee: Unknown) -> str | None:
     """Which of Airflow's core names this is; an attribute of `task` gives `task.<name>`."""
-    if callee.op != "name" or not external.is_airflow(callee.name):
+    if callee.op != "name" or not is_airflow(callee.name):
         return None
     role = m.catalog.role(callee.member)
     if role is None and isinstance(callee.base, Unknown):

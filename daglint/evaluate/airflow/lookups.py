@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from daglint.catalog import is_airflow
 from daglint.evaluate import external
 from daglint.evaluate.machine import Machine
 from daglint.evaluate.python import logic
@@ -19,7 +20,7 @@ _HOOK_GETTERS = ("get_connection", "get_connections", "get_hook", "aget_connecti
 
 def call(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Value | None:
     owner, name = callee.base, external.last_name(callee)
-    if not isinstance(owner, Unknown) or not external.is_airflow(owner.name):
+    if not isinstance(owner, Unknown) or not is_airflow(owner.name):
         return None
     role = m.catalog.role(owner.name.removesuffix("()"))
     if role == "Variable" and name in _VARIABLE_ACTIONS:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from daglint.catalog import is_airflow
 from daglint.evaluate import external
 from daglint.evaluate.airflow import dags, tasks
 from daglint.evaluate.machine import Machine
@@ -27,15 +28,13 @@ def presumed_kind(m: Machine, cls: Unknown, arguments: Arguments) -> str | None:
         return None
     name = external.last_name(cls)
     if "task_id" in keywords or (arguments.open and is_operator_name(name)):
-        is_class = not name or (name[0].isupper() and not external.is_airflow(cls.name))
+        is_class = not name or (name[0].isupper() and not is_airflow(cls.name))
         return "operator" if is_operator_name(name) or (m.loading and is_class) else None
     if not m.loading:
         return None
     if name.endswith("TaskGroup"):
         return "task_group"
-    is_dag_class = (
-        name[:1].isupper() and name.lower().endswith("dag") and not external.is_airflow(cls.name)
-    )
+    is_dag_class = name[:1].isupper() and name.lower().endswith("dag") and not is_airflow(cls.name)
     return (
         "dag"
         if (is_dag_class and "dag_id" in keywords) or cls.name.endswith(_DAG_BUILDERS)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from daglint.catalog import is_airflow
 from daglint.evaluate import external
 from daglint.evaluate.library.table import models
 from daglint.evaluate.machine import Machine
@@ -53,7 +54,7 @@ class Suspended(Value):
 
 def under_unknown_decorator(decorator: Unknown, value: Value, site: Site) -> Value:
     """One of an unknown package may well make a task of the function, so it is not run on load."""
-    known = external.is_passive(decorator.name) or external.is_airflow(decorator.name)
+    known = external.is_passive(decorator.name) or is_airflow(decorator.name)
     return (
         value
         if known or not isinstance(value, Function | Wrapped)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 
-from daglint.evaluate import external
+from daglint.catalog import is_airflow
 from daglint.evaluate.library.table import models
 from daglint.evaluate.machine import Machine
 from daglint.evaluate.make import boolean, derived, join, named, unknown
@@ -87,7 +87,7 @@ def _is_of_installed_type(kind: type, cls: Unknown) -> logic.Verdict:
         )
     if module in ("typing", "collections.abc"):
         return issubclass(kind, _ABSTRACT[name]) if name in _ABSTRACT else None
-    return False if module in ("datetime", "pathlib") or external.is_airflow(module) else None
+    return False if module in ("datetime", "pathlib") or is_airflow(module) else None
 
 
 def _object_is_of(m: Machine, value: Value, cls: Unknown) -> logic.Verdict:
@@ -98,7 +98,7 @@ def _object_is_of(m: Machine, value: Value, cls: Unknown) -> logic.Verdict:
         return False
     if isinstance(value, FilePath):
         return cls.name.startswith("pathlib.") or None
-    role = m.catalog.role(cls.name) if external.is_airflow(cls.name) else None
+    role = m.catalog.role(cls.name) if is_airflow(cls.name) else None
     for known_role, kind in (
         ("DAG", Dag),
         ("TaskGroup", TaskGroup),

@@ -10,12 +10,14 @@ import libcst as cst
 
 from daglint.evaluate.machine import NAMED_KINDS, STATEMENTS, Machine, registers
 from daglint.evaluate.python import attributes, items, iteration, names, operators
-from daglint.model.values import Value
+from daglint.model.effects import Call, Lookup
+from daglint.model.values import Sequence, Value
 
 CHANGING_METHODS = frozenset(
     {"add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "update"}
 )
 _CACHED_LOOPS = 64
+_INERT_ITERABLES = (cst.Name, cst.List, cst.Tuple)
 _TARGETS = (cst.Name, cst.Subscript, cst.Attribute)
 _LEADS_TO_TARGETS: dict[type, tuple[str, ...]] = {
     **dict.fromkeys((cst.Tuple, cst.List), ("elements",)),
@@ -58,9 +60,27 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
 
 @registers(STATEMENTS, cst.Assign)
 def _assign(m: Machine, node: cst.Assign) -> None:
-    value = m.eval(node.value)
+    is_top_level = m.frame.scope.parent is None and m.frame.file is m.run.file
+    is_named = is_top_level and type(node.targets[0].target) is cst.Name
+    value = _lazily(m, node.value) if is_named else m.eval(node.value)
     for target in node.targets:
         assign(m, target.target, value)
+
+
+def _lazily(m: Machine, node: cst.BaseExpression) -> Value:
+    """Generators are run eagerly. One that only gets a name holds back its effects until used."""
+    effects = m.context.trace.effects
+    before = {kind: len(effects[kind]) for kind in (Lookup, Call)}
+    value = m.eval(node)
+    # A generator expression's first iterable, and a call's arguments, are evaluated at once.
+    is_inline = type(node) is cst.GeneratorExp and type(node.for_in.iter) in _INERT_ITERABLES
+    if type(value) is Sequence and (is_inline or type(value.site.node) is cst.Yield):
+        held = m.unconsumed.setdefault(value, [])
+        for kind, count in before.items():
+            made, effects[kind][count:] = effects[kind][count:], []
+            for effect in made:
+                (held if is_inline or effect.context.stack else effects[kind]).append(effect)
+    return value
 
 
 @registers(STATEMENTS, cst.AnnAssign)

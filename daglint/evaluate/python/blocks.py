@@ -10,6 +10,7 @@ import libcst as cst
 
 from daglint.evaluate.airflow import dispatch as airflow
 from daglint.evaluate.library import functional
+from daglint.evaluate.library.table import models
 from daglint.evaluate.machine import STATEMENTS, Flow, Machine, RaisedError, registers
 from daglint.evaluate.make import unknown
 from daglint.evaluate.python import assignment, calls, classes, functions, logic, statements
@@ -170,7 +171,18 @@ def enter(m: Machine, manager: Value, site: Site) -> Value:
     return airflow.enter(m, manager, site) or manager
 
 
+@models("contextlib.ExitStack().enter_context", transparent=True)
+def _enter_context(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Value | None:
+    manager = arguments.get("cm", 0)
+    if manager is None or callee.base is None or isinstance(manager, functional.Suspended):
+        return None
+    m.managed.stacked.setdefault(callee.base, []).append(manager)
+    return enter(m, manager, site)
+
+
 def leave(m: Machine, manager: Value, site: Site) -> None:
+    for stacked in reversed(m.managed.stacked.pop(manager, ())):
+        leave(m, stacked, site)
     if isinstance(manager, Instance) and (method := classes.method(m, manager, "__exit__", site)):
         calls.call(m, method, Arguments([Const(site, None)] * 3), site)
     else:

@@ -12,6 +12,7 @@ from daglint.evaluate import external
 from daglint.evaluate.airflow import dispatch as airflow
 from daglint.evaluate.library import functional, records
 from daglint.evaluate.machine import STATEMENTS, Frame, Machine, registers
+from daglint.evaluate.make import combine
 from daglint.evaluate.python import attributes, calls, functions, items, names
 from daglint.model.effects import Definition
 from daglint.model.objects import Class, Descriptor, Function, Instance, Scope
@@ -130,6 +131,14 @@ def instantiate(m: Machine, cls: Class, arguments: Arguments, site: Site) -> Val
     if cls.kind == "enum":
         return records.enum_member(cls, arguments, site)
     instance = Instance(site, cls, {}, m.context, arguments)
+    if (allocator := find(cls, "__new__")) is not None:
+        made = calls.call(m, allocator, combine(Arguments([cls]), arguments), site)
+        if isinstance(made, Instance) and made.cls is not cls:
+            return made
+        if isinstance(made, Instance):
+            instance = made
+            m.touch(made)
+            made.site, made.given = site, arguments
     initialiser = method(m, instance, "__init__", site)
     if cls.kind != "plain" and "__init__" not in cls.attributes:
         records.initialise(m, instance, arguments, site)
@@ -139,6 +148,12 @@ def instantiate(m: Machine, cls: Class, arguments: Arguments, site: Site) -> Val
         initialise_installed(m, instance, arguments, site)
     airflow.finish_instance(m, instance)
     return instance
+
+
+def allocate(m: Machine, arguments: Arguments, site: Site) -> Value | None:
+    """`object.__new__(cls)`."""
+    cls = arguments.get("", 0)
+    return Instance(site, cls, {}, m.context, Arguments()) if isinstance(cls, Class) else None
 
 
 def initialise_installed(m: Machine, instance: Instance, arguments: Arguments, site: Site) -> None:

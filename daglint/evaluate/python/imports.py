@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
+from daglint.catalog import is_airflow
 from daglint.evaluate import external
 from daglint.evaluate.machine import STATEMENTS, Machine, RaisedError, registers
 from daglint.evaluate.make import named, unknown
@@ -97,7 +98,7 @@ def _from_installed(m: Machine, dotted: str, node: cst.ImportFrom, site: Site) -
             names.bind(m, bound, external.reference(m, f"{dotted}.{name}", at))
         return
     _import_installed(m, dotted, names.STAR, names.STAR, site)
-    exported = m.catalog.exported_names(dotted) if external.is_airflow(dotted) else ()
+    exported = m.catalog.exported_names(dotted) if is_airflow(dotted) else ()
     for name in exported:
         names.bind(m, name, external.reference(m, f"{dotted}.{name}", site))
     if not exported:
@@ -109,7 +110,7 @@ def _import_installed(m: Machine, module: str, name: str | None, bound: str, sit
     if not m.context.handled or external.is_standard(module):
         return
     dotted = module if name in (None, names.STAR) else f"{module}.{name}"
-    exists = m.catalog.exists(dotted) if external.is_airflow(module) else None
+    exists = m.catalog.exists(dotted) if is_airflow(module) else None
     if exists is False:
         raise RaisedError("ModuleNotFoundError")
     if not exists or m.catalog.version.major is None:

@@ -27,6 +27,9 @@ def read(m: Machine, node: cst.Name) -> Value:
         if value is None:
             scope = scope.parent
             continue
+        if m.unconsumed and m.loading:
+            for effect in m.unconsumed.pop(value, ()):
+                effect.context.trace.effects[type(effect)].append(effect)
         if m.watching:
             m.use(value, "name", m.site(node), name)
         if name in scope.looped and scope.born.trace is not m.context.trace and not m.loading:

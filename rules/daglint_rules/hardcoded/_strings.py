@@ -11,7 +11,7 @@ from typing import NamedTuple
 import libcst as cst
 
 from daglint.model.place import Location, Site, Span
-from daglint.model.queries import ingredients, options, sketch, walk
+from daglint.model.queries import options, sketch
 from daglint.model.values import Const, FilePath, Text, Value
 
 HOLE = "\0"
@@ -109,8 +109,3 @@ def texts_of(value: Value | None) -> Iterator[Text]:
             option = Text(option.site, option.value.decode("latin-1"))
         if isinstance(option, Text):
             yield option
-
-
-def written_in(value: Value) -> Iterator[Text]:
-    """The written strings that went into a value."""
-    return (each for each in walk(value, ingredients) if isinstance(each, Text) if is_written(each))
