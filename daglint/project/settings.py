@@ -109,10 +109,11 @@ def load_settings(files: Files, path: str, folder: str) -> Settings:
 
 def _has_table(files: Files, path: str) -> bool:
     """Whether a pyproject.toml has our table. One that is broken elsewhere is not our business."""
-    data = files.read_bytes(path) or b""
+    # Without its null bytes, a table saved as UTF-16 is seen too, and then refused with the cause.
+    data = (files.read_bytes(path) or b"").replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
     if b"daglint" not in data:
         return False
-    if re.search(rb"""(?m)^(?:\xef\xbb\xbf)?[ \t]*\[+ *tool *\. *["']?daglint["']? *[].]""", data):
+    if re.search(rb"""(?m)^[ \t]*\[+ *tool *\. *["']?daglint["']? *[].]""", data):
         return True
     try:
         return "daglint" in parse_data(data.decode("utf-8", "replace"), "toml").get("tool", ())

@@ -121,3 +121,9 @@ def test_yaml_merges_but_builds_no_objects():
     assert parse_data("a: &a {x: 1}\nb: {<<: *a}", "yaml")["b"] == {"x": 1}
     with pytest.raises(DataError):
         parse_data("!!python/object/apply:os.getcwd []", "yaml")
+
+
+def test_a_pyproject_saved_as_utf16_is_not_passed_over(checkout):
+    files = {"pyproject.toml": "[tool.daglint]\n".encode("utf-16"), "dags/a.py": ""}
+    with pytest.raises(UsageError, match="saved as UTF-16"):
+        checkout.entries(files)
