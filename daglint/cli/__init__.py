@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -23,12 +24,21 @@ class _Commands(click.Group):
     """Imports only the command that runs, and gives every way of failing its exit code."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """With no arguments this is the whole process, and not a call from another program."""
+        if args or "args" in kwargs:
+            return super().__call__(*args, **kwargs)
         # File names reach reports, baselines and the cache, so the locale must not decode them.
         is_legacy = os.name == "posix" and sys.getfilesystemencoding() != "utf-8"
-        if is_legacy and not args and "utf8" not in sys._xoptions:
+        if is_legacy and "utf8" not in sys._xoptions:
             command = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
             os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
-        return super().__call__(*args, **kwargs)
+        # A short run gains nothing from collecting during imports, or at shutdown.
+        if sys.argv[1:2] != ["server"]:
+            gc.disable()
+        try:
+            return super().__call__(**kwargs)
+        finally:
+            gc.freeze()
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
