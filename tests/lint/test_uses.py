@@ -190,6 +190,23 @@ def test_operators_take_ids_from_arguments_default_args_and_their_own_defaults()
     ]
 
 
+def test_a_database_hook_without_an_id_uses_its_default():
+    source = """
+        from airflow.decorators import task
+        from airflow.providers.postgres.hooks.postgres import PostgresHook
+        @task
+        def load():
+            PostgresHook().run("")
+            PostgresHook("own").run("")
+            PostgresHook(postgres_conn_id="named").run("")
+    """
+    assert [(use.key, use.implied) for use in uses(source, "connection")] == [
+        ("postgres_default", True),
+        ("own", False),
+        ("named", False),
+    ]
+
+
 def test_an_own_operator_s_id_is_one_use():
     source = """
         from airflow.models import BaseOperator

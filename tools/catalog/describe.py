@@ -118,8 +118,15 @@ def _with_connections(
             elif all(method.is_pure for method in bodies):
                 local.add(name)
     attribute = class_attribute(library, definition, "conn_name_attr")
+    defaults = dict(info.defaults)
+    # DbApiHook takes the id from `*args` or `**kwargs`, so no signature shows its default.
+    if info.is_a("DbApiHook") and isinstance(attribute, str) and attribute not in info.required:
+        fallback = class_attribute(library, definition, "default_conn_name")
+        if isinstance(fallback, str):
+            defaults.setdefault(attribute, fallback)
     return replace(
         info,
+        defaults=defaults,
         connects_in_init=_hook_connects(library, definition),
         connection_methods=frozenset(connecting),
         local_methods=frozenset(local),
