@@ -12,6 +12,7 @@ from daglint.fix.obstacles import ObstacleError
 from daglint.fix.offers import Offer, Terms
 from daglint.model.effects import Import
 from daglint.model.finding import Edit, Fix
+from daglint.model.place import Site
 from daglint.model.run import Run
 from daglint.project import Workspace
 from daglint.source import SourceFile
@@ -32,34 +33,59 @@ class Deferrer:
         functions = (self._mover.later_function(file, symbol, read) for read in symbol.reads)
         return effect.name == "*" or None in functions
 
-    def offer(self, effect: Import) -> Offer | None:
-        file, symbol, alias = layout.file_of(effect.site), _symbol(effect), effect.site.node
-        statement = layout.statement_of(file, alias)
-        if not isinstance(alias, cst.ImportAlias) or len(symbol.writes) != 1 or symbol.declared:
-            return None
-        removal = imports.remove_aliases(file, [alias])
-        if file.parent(statement) is not file.tree or not removal or not file.exact:
-            return None
-        source = f"from {effect.module} " if effect.name else ""
-        renamed = f" as {symbol.name}" if alias.asname else ""
-        line = f"{source}import {dotted(alias.name)}{renamed}"
+    def offer(self, effect: Import) -> Offer:
+        """Moves all that binds the name, as `import a` and `import a.b` do.
+
+        May raise `ObstacleError`.
+        """
+        file, symbol = layout.file_of(effect.site), _symbol(effect)
+        aliases = [_alias(file, write) for write in symbol.writes]
+        if symbol.declared or None in aliases:
+            raise ObstacleError(effect.site, f"`{symbol.name}` is also set elsewhere")
+        self._mover.require_private(file, symbol)
+        edits, lines = _taken_out(file, list(filter(None, aliases)))
         users = (self._mover.later_function(file, symbol, read) for read in symbol.reads)
-        try:
-            self._mover.require_private(file, symbol)
-            edits = [e for f in dict.fromkeys(users) if f for e in _import_in(file, f, line)]
-        except ObstacleError:
-            return None
-        fix = Fix(_TITLE, "unsafe", tuple(layout.close_gaps(file, removal + edits)), _NOTE)
+        edits += [e for f in dict.fromkeys(users) if f for e in _import_in(file, f, lines)]
+        fix = Fix(_TITLE, "unsafe", tuple(layout.close_gaps(file, edits)), _NOTE)
         return fix, Terms(effect.site.location, _TITLE, ((file.path, symbol.name),))
+
+
+def _alias(file: SourceFile, write: cst.Name) -> cst.ImportAlias | None:
+    owners = layout.ancestors(file, write)
+    return next((each for each in owners if isinstance(each, cst.ImportAlias)), None)
+
+
+def _taken_out(file: SourceFile, aliases: list[cst.ImportAlias]) -> tuple[list[Edit], list[str]]:
+    """The edits that remove these imports, and the lines that repeat them."""
+    removal = imports.remove_aliases(file, aliases)
+    lines = []
+    for alias in aliases:
+        statement, line = file.parent(alias), layout.statement_of(file, alias)
+        if file.parent(line) is not file.tree:
+            raise ObstacleError(Site(file, alias), "it is imported inside a block")
+        if not removal or not file.exact:
+            raise ObstacleError(Site(file, alias), "its line cannot be removed")
+        source = dotted(statement.module) if isinstance(statement, cst.ImportFrom) else ""
+        renamed = f" as {dotted(alias.asname.name)}" if alias.asname else ""
+        text = f"{source and f'from {source} '}import {dotted(alias.name)}{renamed}"
+        span = layout.lines_of(file, line)
+        comments = layout.comments_in(file, span)
+        whole = next((edit for edit in removal if (edit.start, edit.end) == span), None)
+        if whole and len(comments) == 1:
+            # A comment such as `# type: ignore` means something only beside its import.
+            removal[removal.index(whole)] = Edit(file.path, *span, "")
+            text += f"  {comments[0]}"
+        lines.append(text)
+    return removal, list(dict.fromkeys(lines))
 
 
 def _symbol(effect: Import) -> Symbol:
     return names_of(layout.file_of(effect.site)).top_level(effect.bound)
 
 
-def _import_in(file: SourceFile, function: cst.FunctionDef, line: str) -> list[Edit]:
+def _import_in(file: SourceFile, function: cst.FunctionDef, lines: list[str]) -> list[Edit]:
     """The import, and a blank line after it. Several imports share that one."""
-    edit = insert_at_start(file, function, [line])
+    edit = insert_at_start(file, function, lines)
     above = file.line_number(edit.start) - 1
     if not file.line(above).strip() and "import " in file.line(above - 1):
         start = file.offset(above)

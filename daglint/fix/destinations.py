@@ -15,6 +15,7 @@ import libcst as cst
 
 from daglint.fix import layout, obstacles, policy
 from daglint.fix.constants import is_imported
+from daglint.fix.executing import run_by_hand
 from daglint.fix.exports import attributes_named
 from daglint.fix.flow import Flow, Sink
 from daglint.fix.holders import Field, Holders, Touch
@@ -91,6 +92,10 @@ class Destinations:
         held = self._holders.of(values)
         fields = self._fields(held)
         self._require_untouched(flow, held, {field.task.site for field in fields})
+        for field in fields:
+            if runner := self._run_by_hand.get(field.task.site.node):
+                reason = "the operator is run directly, so its fields are not rendered"
+                raise ObstacleError(runner, reason, obstacles.READ_IN_TASK)
         result = Judgement(policy.SAFE, [], [], [], list(flow.exports))
         verdicts = [self._sink(sink, fields, result) for sink in flow.sinks]
         judged = [(field, _field(field, held, is_source, result.spots)) for field in fields]
@@ -123,7 +128,7 @@ class Destinations:
     def _is_read_back(self, name: str) -> bool:
         """Whether some `task.name` may read the field of a task that has not been rendered."""
         return any(
-            not isinstance(file.parent(node), cst.AssignTarget)
+            not isinstance(file.parent(node), cst.AssignTarget | cst.Call)
             and (root := dotted(node).partition(".")[0]) != "self"
             and not (root and is_imported(file, names_of(file).lookup(root, node)))
             for file in self.files
@@ -137,6 +142,10 @@ class Destinations:
     @cached_property
     def _holders(self) -> Holders:
         return Holders(self.run)
+
+    @cached_property
+    def _run_by_hand(self) -> dict[cst.CSTNode, Site]:
+        return run_by_hand(self.files)
 
     @cached_property
     def _order(self) -> dict[Task, int]:
@@ -184,6 +193,9 @@ class Destinations:
             raise ObstacleError(site, reason, obstacles.NEEDED_TO_LOAD)
         elif {field.task for field in fields}.isdisjoint(built):
             raise ObstacleError(site, f"what `{_callee(site)}` does with it is not known")
+        elif task := _not_templating(built, sink.keyword):
+            reason = f"`{sink.keyword}` is not a template field of `{task.operator}`"
+            raise ObstacleError(site, reason, obstacles.NOT_TEMPLATED)
         return policy.SAFE
 
     def _unreached(self, site: Site) -> None:
@@ -195,6 +207,16 @@ class Destinations:
                 reason = "a function that does not run while loading uses it"
                 raise ObstacleError(site, reason, obstacles.READ_IN_TASK)
             raise ObstacleError(site, f"it is passed to `{_callee(site)}`")
+
+
+def _not_templating(built: list[Built], keyword: str | None) -> Task | None:
+    """Judges by the keyword alone, so that a branch that is not taken today counts too."""
+    for task in built:
+        if isinstance(task, Task) and task.info and not task.instance and not task.call:
+            fields = task.template_fields
+            if fields is not None and keyword in task.info.parameters and keyword not in fields:
+                return task
+    return None
 
 
 def _first_call(node: cst.CSTNode) -> cst.CSTNode:

@@ -41,6 +41,8 @@ def constant_key(node: cst.CSTNode) -> str | int | None:
             return text
         case cst.Integer():
             return node.evaluated_value
+        case cst.UnaryOperation(operator=cst.Minus(), expression=cst.Integer() as number):
+            return -number.evaluated_value
         case cst.Subscript(slice=[cst.SubscriptElement(slice=cst.Index(value=index)) as only]):
             is_single = not isinstance(only.comma, cst.Comma | cst.Subscript)
             return (
@@ -107,6 +109,8 @@ class Flow:
                 self._go(file, parent, shape)
             case cst.BooleanOperation() if parent.right is node:
                 self._go(file, parent, shape)
+            case cst.Element() if partner := _partner(file, parent):
+                self._assign(file, partner, shape)
             case cst.Element():
                 self._go(file, outer, (None, *shape))
             case cst.DictElement() if parent.value is node:
@@ -174,7 +178,11 @@ class Flow:
             case cst.Subscript(value=cst.Name() as owner):
                 self._fill(file, owner, (_key(target), *shape))
             case _:
-                reason = f"it is kept in `{_brief(file, target)}`, where other code may read it"
+                name = dotted(target).lstrip(".")
+                holder = f"`{name}`" if name else "a container"
+                reason = f"it is kept in {holder}, where other code may read it"
+                if isinstance(target, cst.Tuple | cst.List):
+                    reason = "Python unpacks it"
                 raise ObstacleError(Site(file, target), reason)
 
     def _fill(self, file: SourceFile, owner: cst.Name, shape: Shape) -> None:
@@ -228,9 +236,25 @@ class Flow:
                     self._go(other, attribute, shape)
 
 
+def _partner(file: SourceFile, element: cst.Element) -> cst.BaseExpression | None:
+    """The target that gets this element in `a, b = x, y`."""
+    values = file.parent(element)
+    match values, values and file.parent(values):
+        case cst.Tuple(elements=given), cst.Assign(
+            targets=[cst.AssignTarget(target=cst.Tuple(elements=targets))]
+        ) if len(given) == len(targets):
+            if all(isinstance(each, cst.Element) for each in (*given, *targets)):
+                return targets[given.index(element)].value
+    return None
+
+
 def require_plain_access(file: SourceFile, symbol: Symbol) -> None:
     """Refuse a variable that code could reach without naming it."""
     names = names_of(file)
+    for node in names.spelt("__name__") if symbol.scope is file.tree else ():
+        if any(map(_takes_module, layout.ancestors(file, node))):
+            reason = "its module is used as a whole, so any of its names may be read"
+            raise ObstacleError(Site(file, node), reason)
     for word in ("locals", "vars", "globals", "eval", "exec"):
         for node in names.top_level(word).reads if names.spelt(word) else ():
             call = file.parent(node)
@@ -243,6 +267,12 @@ def require_plain_access(file: SourceFile, symbol: Symbol) -> None:
                 raise ObstacleError(Site(file, node), f"`{word}` may read `{symbol.name}` too")
 
 
+def _takes_module(node: cst.CSTNode) -> bool:
+    taker = node.func if isinstance(node, cst.Call) else getattr(node, "value", None)
+    is_lookup = isinstance(node, cst.Call | cst.Subscript)
+    return is_lookup and dotted(taker).endswith(("modules", "modules.get", "import_module"))
+
+
 def _is_fresh(file: SourceFile, write: cst.Name) -> bool:
     parent = file.parent(write)
     statement = file.parent(parent) if isinstance(parent, cst.AssignTarget) else parent
@@ -251,10 +281,6 @@ def _is_fresh(file: SourceFile, write: cst.Name) -> bool:
             is_call = isinstance(value, cst.Call) and dotted(value.func) in ("dict", "list")
             return is_call or isinstance(value, cst.Dict | cst.List | cst.Set)
     return isinstance(statement, cst.AugAssign)
-
-
-def _brief(file: SourceFile, node: cst.CSTNode) -> str:
-    return dotted(node).lstrip(".") or "a container"
 
 
 def _consumed(site: Site, parent: cst.CSTNode) -> ObstacleError:
@@ -271,6 +297,15 @@ def _consumed(site: Site, parent: cst.CSTNode) -> ObstacleError:
             reason = "it is used as a key"
         case cst.FormattedStringExpression():
             reason = "Python converts or pads it"
+        case cst.Subscript() if constant_key(parent) is None:
+            reason = "Python takes a slice of it, or a member whose key is not written out"
+        case cst.Subscript():
+            reason = "a member is taken from a name that is shared, or is set more than once"
+            if isinstance(constant_key(parent), str):
+                return ObstacleError(site, reason)
+            reason = "Python takes an item of it"
+        case cst.Lambda():
+            return ObstacleError(site, "a lambda returns it", obstacles.READ_IN_TASK)
         case cst.Param():
             return ObstacleError(site, "it is a parameter's default", obstacles.READ_IN_TASK)
         case _:

@@ -57,11 +57,15 @@ def _folded(file: SourceFile, node: cst.CSTNode, texts: Texts) -> Edit | None:
     parent = file.parent(node)
     outer = parent and file.parent(parent)
     if isinstance(outer, cst.FormattedString):
-        return _f_string(file, outer, texts)
+        edit, above = _f_string(file, outer, texts), file.parent(outer)
+        if edit and _is_text(outer, texts) and _is_sum(above):
+            assert isinstance(above, cst.BinaryOperation)
+            return _sum(file, above, outer, texts) or _claiming(file, above, edit, texts)
+        return edit
     if strings.enclosing_strings(file, node):
         return None
     if isinstance(parent, cst.BinaryOperation) and _is_sum(parent):
-        return _sum(file, parent, node, texts)
+        return _sum(file, parent, node, texts) or _in_turn(file, parent, node, texts)
     if isinstance(outer, cst.Tuple | cst.Dict):
         parent = file.parent(outer)
     match parent, outer:
@@ -72,12 +76,24 @@ def _folded(file: SourceFile, node: cst.CSTNode, texts: Texts) -> Edit | None:
     return None
 
 
-def _in_turn(file: SourceFile, whole: cst.CSTNode, node: cst.CSTNode, texts: Texts) -> Edit | None:
+def _in_turn(file: SourceFile, whole: cst.CSTNode, node: cst.CSTNode, texts: Texts) -> Edit:
+    return _claiming(file, whole, _alone(file, node, texts), texts)
+
+
+def _claiming(file: SourceFile, whole: cst.CSTNode, edit: Edit, texts: Texts) -> Edit:
     """Claim the whole expression, so that fixes in it take turns and the last one can fold it."""
     span = file.span(whole)
     if len(texts) > 1 or layout.comments_in(file, span):
-        return None
-    return Edit(file.path, *span, splice(file.text, [_alone(file, node, texts)], *span))
+        return edit
+    return Edit(file.path, *span, splice(file.text, [edit], *span))
+
+
+def _is_text(node: cst.CSTNode, texts: Texts) -> bool:
+    """Whether it is a plain string, or will be one."""
+    if isinstance(node, cst.FormattedString):
+        fields = [each for each in node.parts if isinstance(each, cst.FormattedStringExpression)]
+        return bool(fields) and all(field.expression in texts for field in fields)
+    return node in texts or isinstance(node, cst.SimpleString)
 
 
 def _body(file: SourceFile, string: String) -> str:
@@ -88,10 +104,13 @@ def _written(file: SourceFile, node: cst.CSTNode, texts: Texts, style: Style) ->
     """A replaced expression or a plain string, as it is written inside a string of that style."""
     if node in texts:
         return strings.escape(file, texts[node]("'" if '"' in style.quote else '"'), style)
+    if isinstance(node, cst.FormattedString) and _is_text(node, texts):
+        plain = _f_string(file, node, texts)
+        node = cst.parse_expression(plain.text) if plain else node
     if not isinstance(node, cst.SimpleString):
         return None
     if strings.style_of(node) == style:
-        return _body(file, node)
+        return node.raw_value
     value = string_value(node)
     return strings.escape(file, value, style) if isinstance(value, str) else None
 
@@ -136,7 +155,7 @@ def _sum(
 
     def joins(left: cst.BaseExpression, right: cst.BaseExpression) -> bool:
         between = file.text[file.span(left).end : file.span(right).start]
-        is_text = all(each in texts or isinstance(each, cst.SimpleString) for each in (left, right))
+        is_text = all(_is_text(each, texts) for each in (left, right))
         return is_text and between.strip(" ") == "+" and not left.lpar and not right.lpar
 
     first = last = next((index for index, term in enumerate(terms) if term is node), -1)
@@ -147,8 +166,9 @@ def _sum(
     joined = terms[first : last + 1]
     if len(joined) < 2:
         return None
-    own = next((term for term in joined if isinstance(term, cst.SimpleString)), None)
+    own = next((term for term in joined if isinstance(term, String)), None)
     style = strings.style_of(own) if own else Style("", strings.quote_at(file))
+    style = style._replace(prefix=style.prefix.replace("f", ""))
     parts = [_written(file, term, texts, style) for term in joined]
     if None in parts:
         return None

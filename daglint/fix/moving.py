@@ -7,7 +7,7 @@ from functools import cached_property
 
 import libcst as cst
 
-from daglint.fix import constants, exports, layout
+from daglint.fix import constants, exports, layout, obstacles
 from daglint.fix.flow import require_plain_access
 from daglint.fix.names import Symbol, dotted, names_of
 from daglint.fix.obstacles import ObstacleError
@@ -161,7 +161,7 @@ def _require_same_names(
         is_steady = constants.is_imported(file, symbol) or constants.assignment_of(file, symbol)
         if not is_steady or names.lookup(symbol.name, function.body) is not symbol:
             reason = f"`{symbol.name}` would mean something else in `{function.name.value}`"
-            raise ObstacleError(Site(file, function.name), reason)
+            raise ObstacleError(Site(file, function.name), reason, obstacles.MOVE_BY_HAND)
 
 
 def _extent(file: SourceFile, statement: cst.CSTNode) -> Span:
@@ -187,7 +187,8 @@ def insert_at_start(
     body = function.body.body if isinstance(function.body, cst.IndentedBlock) else ()
     first = next((each for each in body if not _is_preamble(each)), None)
     if first is None:
-        raise ObstacleError(Site(file, function.name), "the function has no room for it")
+        reason = f"the body of `{function.name.value}` shares a line with its header"
+        raise ObstacleError(Site(file, function.name), reason, obstacles.MOVE_BY_HAND)
     edit = layout.insert_before(file, first, lines)
     if exclusive:
         return Edit(file.path, edit.start, edit.end + 1, edit.text + file.text[edit.end])

@@ -15,6 +15,7 @@ READ_IN_TASK = "Read it inside the task, and give template fields their own temp
 NOT_TEMPLATED = (
     "Take it from an environment variable, or read it at run time in a task or in `execute`."
 )
+MOVE_BY_HAND = "Move the read into the functions that use it."
 BY_HAND = "If the value only ever ends up in template fields, write the template by hand."
 
 

@@ -63,8 +63,6 @@ def field_verdict(task: Task, argument: str) -> Verdict:
         return Verdict("never", f"{name} is not a template field of `{task.operator}`")
     if hook := subclasses.overridden_hook(task):
         return Verdict("never", f"`{task.operator}` has its own `{hook}`")
-    if task.attributes.keys() & {"template_fields", "template_ext"} and not task.instance:
-        return Verdict("never", "the task's template settings are changed after it is built")
     if subclasses.may_keep_arguments(task):
         return Verdict("never", f"the constructor of `{task.operator}` may keep the raw template")
     if argument in info.inspected_fields:
@@ -100,9 +98,6 @@ def settings_verdict(task: Task) -> Verdict:
         verdicts.append(Verdict("unsafe", "native rendering may give the value another type"))
     if dag.info is None or dag.arguments.open or subclasses.overridden_hook(dag):
         verdicts.append(Verdict("unsafe", "the DAG's Jinja settings are not known"))
-    macros = dag.get("user_defined_macros")
-    if isinstance(macros, Mapping) and macros.entries.keys() & {"var", "conn"}:
-        verdicts.append(Verdict("never", "the DAG has a macro of its own called `var` or `conn`"))
     if task.arguments.open:
         verdicts.append(Verdict("unsafe", "not all of the task's arguments are known"))
     return worst(verdicts)

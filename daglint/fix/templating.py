@@ -95,10 +95,6 @@ class _Members:
         symbol = constants.assigned_symbol(file, file.parent(node))
         if symbol and any(self._member(each, path) is not None for each in symbol.reads):
             self._dissolve(symbol, path)
-        elif self._read.json and not path and _is_percent_operand(file, node):
-            raise ObstacleError(
-                Site(file, node), "`%` may take it apart", obstacles.COMPUTE_IN_TASK
-            )
         elif self._read.is_printable(path):
             self.leaves[node] = path
         else:
@@ -128,10 +124,6 @@ class _Members:
         self.dissolved.append(symbol)
         for each in symbol.reads:
             self.follow(each, path)
-
-
-def _is_percent_operand(file: SourceFile, node: cst.CSTNode) -> bool:
-    return isinstance(getattr(file.parent(node), "operator", None), cst.Modulo)
 
 
 def _value_verdicts(read: Read, path: Path, spot: Spot, declared: Declared) -> Iterator[Verdict]:

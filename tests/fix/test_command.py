@@ -89,6 +89,15 @@ def test_a_file_that_changed_meanwhile_is_left(tmp_path):
     assert path.read_text() == "b = 2\n"
 
 
+def test_the_owner_is_kept(tmp_path, monkeypatch):
+    path, owners = tmp_path / "a.py", []
+    path.write_bytes(b"a = 1\n")
+    before = path.stat()
+    monkeypatch.setattr(os, "chown", lambda _, *owner: owners.append(owner))
+    assert fixing_files.save(SourceFile(str(path), b"a = 1\n"), "a = 2\n") is None
+    assert owners == [(before.st_uid, before.st_gid)]
+
+
 def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt

@@ -87,3 +87,38 @@ def test_imports_move_into_each_function_that_uses_them():
             # all of it
             return np.sum([])
         """)
+
+
+def test_an_import_takes_its_comment_and_its_submodules_along():
+    source = """
+        import torch  # type: ignore
+        import torch.nn
+        from airflow.decorators import dag, task
+
+        @task
+        def train():
+            return torch.nn.Linear(1, 1)
+        """
+    assert Fixed(source, unsafe=True).files == clean("""
+        from airflow.decorators import dag, task
+
+        @task
+        def train():
+            import torch  # type: ignore
+            import torch.nn
+
+            return torch.nn.Linear(1, 1)
+        """)
+
+
+@pytest.mark.parametrize(
+    ("above", "reason"),
+    [
+        ("v = Variable.get('plain')\n@task\ndef f(Variable):\n    print(v)", "something else"),
+        ("v = Variable.get('plain')\n@task\ndef f(): print(v)", "shares a line"),
+        ("import pandas\n@task\ndef f() -> 'pandas.Series':\n    pandas.a()", "a string names"),
+    ],
+)
+def test_the_finding_says_what_stops_the_move(above, reason):
+    (found,) = Fixed(dag_file(2, above, "pass")).found
+    assert reason in found.help

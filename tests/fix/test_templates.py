@@ -30,6 +30,9 @@ REWRITES = [
     (f"'ls %s %s 5%%' % ({GET}, {GET})", "'ls {{ var.value.plain }} {{ var.value.plain }} 5%'"),
     (f"'ls {{}} {{k}}'.format({GET}, k={GET})", "'ls {{ var.value.plain }} {{ var.value.plain }}'"),
     (f'"ls " + {JSON}["db"][0]', "\"ls {{ var.json.cfg['db'][0] }}\""),
+    (f'"ls " + {JSON}["db"][-1]', "\"ls {{ var.json.cfg['db'][-1] }}\""),
+    (f'f"ls {{{GET}}} " + {GET} + "/"', '"ls {{ var.value.plain }} {{ var.value.plain }}/"'),
+    (f'"ls " + f"{{{GET}}}/"', '"ls {{ var.value.plain }}/"'),
     ("'ls ' + BaseHook.get_connection('wh').host", "'ls {{ conn.wh.host }}'"),
 ]
 
@@ -97,9 +100,28 @@ NEVER = {
     "inside Jinja": (NAMED, bash("'echo {{ \"' + v + '\" }}'")),
     "inside Jinja with a dict": (NAMED, bash("'{{ {1: {2: 3}} ~ \"' + v + '\" }}'")),
     "fields switched off": (NAMED, f"t = {ECHO}\nt.template_fields = ()"),
-    "macro called var": (NAMED, ECHO, "user_defined_macros={'var': 1}"),
+    "fields of a subclass switched off": (
+        NAMED,
+        "t = Stores(task_id='t', target=v)\nt.template_fields = ()",
+    ),
+    "run by a task": (f"{NAMED}\n@task\ndef u():\n    t.execute({{}})", f"t = {ECHO}\nu()"),
+    "run as a callback": (NAMED, f"show.override(on_failure_callback={ECHO}.execute)(1)"),
+    "branch not taken": (NAMED, bash("f'ls {v}'", ", doc=v if False else None")),
+    "keyword not added": (
+        f"{NAMED}\nmore = {{}}\nif False:\n    more['doc'] = v",
+        bash("f'ls {v}'", ", **more"),
+    ),
+    "suffix added later": (
+        NAMED,
+        "t = Stores(task_id='t', target=v + '.txt')\nt.template_ext = ('.txt',)",
+    ),
+    "own module": (
+        f"import sys\n{NAMED}\ndef u(name):\n    return getattr(sys.modules[__name__], name)",
+        ECHO,
+    ),
+    "unpacked and computed with": (f"w, v = 'a', {GET}\nw = v.upper()", ECHO),
     "exported JSON": (f"c = {JSON}\n__all__ = ['c']", bash("'echo ' + c['name']")),
-    "JSON after percent": ("", bash(f"'echo %s' % {JSON}")),
+    "JSON taken apart by percent": ("", bash(f"'echo %(name)s' % {JSON}")),
     "member under try": (f"c = {JSON}\ntry:\n    v = c['x']\nexcept KeyError:\n    v = ''", ECHO),
     "inside raw": (NAMED, bash("'{% raw %} ' + v + ' {% endraw %}'")),
     "delimiters": (NAMED, ECHO, "jinja_environment_kwargs={'variable_start_string': '[['}"),
@@ -163,6 +185,27 @@ def test_only_on_request(case):
     assert not fixed.findings
     assert "may change behaviour" in fixed.found[0].fixes[0].note
     assert Fixed(source).text == source
+
+
+SAFE = {
+    "macro called var": (NAMED, ECHO, "user_defined_macros={'var': 1}"),
+    "JSON after percent": ("", bash(f"'echo %s' % {JSON}")),
+    "member from the end": (f"v = {JSON}['db']['hosts'][-1]", ECHO),
+    "unpacked": (f"w, v = 'a', {GET}\nw = w.upper()", ECHO),
+    "method named as the field": (f"{NAMED}\ndef u(shell):\n    shell.bash_command()", ECHO),
+    "f-string in a sum": ("", bash(f'f"ls {{{GET}}} {{{{a}}}}" + {GET} + r"\\d"')),
+}
+
+
+def test_what_only_looks_harmful_renders_the_same(airflow):
+    cases = enumerate(SAFE.values())
+    sources = {f"dags/{i}.py": dag_file(airflow.major, *case) for i, case in cases}
+    fixed = Fixed(sources, version=airflow.version)
+    before, after = (airflow.render(each, variables=VARIABLES) for each in (sources, fixed.files))
+    for name, file in after.items():
+        assert not file.variables, sources[name]
+        old, new = (each.dags["example"].tasks["t"].fields for each in (before[name], file))
+        assert new == old
 
 
 def test_default_args_that_every_receiver_templates():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cached_property
 
 import libcst as cst
@@ -100,17 +99,20 @@ class Remedies:
             return  # no function that runs later uses the value
         if any(each.action != "get" or each.context.handled for each in case.lookups):
             return
-        with suppress(ObstacleError):
+        try:
             edits, symbols = self._mover.move(case.site, self._reads)
             file = case.site.file
             gone = tuple((file.path, each.name) for each in symbols if each.scope is file.tree)
             fix = Fix(_MOVE, "unsafe", tuple(edits), _MOVE_NOTE)
             case.offers.append((fix, Terms(case.site.location, _MOVE, gone)))
+        except ObstacleError as obstacle:
+            if obstacle.remedy == obstacles.MOVE_BY_HAND:
+                case.obstacle = obstacle
 
     def _explain(self, case: Case) -> None:
         """Prefer a use that needs the value to a limit of the fix."""
         values = [each.value for each in case.lookups if each.action == "get"]
-        if values and not case.offers:
+        if values and not case.offers and not case.obstacle:
             own = next(filter(None, map(self._obstacles.get, case.effects)), None)
             is_vague = own is None or own.remedy == obstacles.BY_HAND
             is_above = any(each.site != case.site for each in case.effects)

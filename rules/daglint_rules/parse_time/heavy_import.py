@@ -85,6 +85,7 @@ def check(file: File[Options]) -> Iterator[Finding | Note | Veto]:
     if not heavy:
         return
     from daglint.fix.deferring import Deferrer
+    from daglint.fix.obstacles import ObstacleError
 
     deferrer = Deferrer(file.run, file.workspace)
     needed = {_library(each) for each in heavy if deferrer.is_needed_to_load(each)}
@@ -93,12 +94,16 @@ def check(file: File[Options]) -> Iterator[Finding | Note | Veto]:
             # Another DAG file may not call the helper that needs it.
             yield Veto(each.site.location, "finding")
         elif deferrer.is_used(each):
-            offer = deferrer.offer(each)
+            advice, offer = "Import it inside the functions that use it.", None
+            try:
+                offer = deferrer.offer(each)
+            except ObstacleError as obstacle:
+                advice += f"\nThere is no automatic fix: {obstacle.reason}."
             yield finding(
                 each.site,
                 f"`{each.module}` is imported while the file loads, but only tasks use it",
                 cost="Every load of the file pays for the import.",
-                help="Import it inside the functions that use it.",
+                help=advice,
                 related=file.route(each.context, each.site, "the library is imported here"),
                 fixes=offer[:1] if offer else (),
             )
