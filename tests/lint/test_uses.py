@@ -196,11 +196,13 @@ def test_a_database_hook_without_an_id_uses_its_default():
         from airflow.providers.postgres.hooks.postgres import PostgresHook
         @task
         def load():
+            PostgresHook().get_connection("asked")
             PostgresHook().run("")
             PostgresHook("own").run("")
             PostgresHook(postgres_conn_id="named").run("")
     """
     assert [(use.key, use.implied) for use in uses(source, "connection")] == [
+        ("asked", False),
         ("postgres_default", True),
         ("own", False),
         ("named", False),

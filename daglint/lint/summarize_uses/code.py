@@ -101,10 +101,19 @@ class CodeUses:
             yield from self._uses(call, "connection", key, later=later, action=action)
         if ids or info is None or value.arguments.open or "connection" in given:
             return
+        if not info.connects_in_init and value in self._only_asked_by_id:
+            return
         for name, default in info.defaults.items():
             if is_connection_argument(name) and isinstance(default, str):
                 key = Text(call.site, default)
                 yield from self._uses(call, "connection", key, later=later, implied=True)
+
+    @cached_property
+    def _only_asked_by_id(self) -> set[Value | None]:
+        """Hooks built just for `get_connection("id")`, which never look up their own."""
+        lookups = {lookup.value for lookup in self._run.effects(Lookup)}
+        others = {call.value for call in self._run.effects(Call)} - lookups
+        return {value.receiver for value in lookups} - {value.receiver for value in others}
 
     @cached_property
     def _used_while_loading(self) -> set[Value]:
