@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
@@ -29,7 +30,7 @@ _IMPORTERS_REDONE = 3
 """How many files that import an edited helper are checked again at once, to place its findings."""
 
 
-class _Project(NamedTuple):
+class Overview(NamedTuple):
     """The project as of its last full check, with the files that were checked singly since."""
 
     plan: Plan
@@ -54,7 +55,7 @@ class Analysis:
         self._verified: set[Key] = set()  # known to hold since the last change
         self._loaded = False
         self._secrets: KnownSecrets = {}
-        self._last: _Project | None = None
+        self._last: Overview | None = None
 
     def changed(self, path: str | None) -> None:
         """One file's text is different; with None, anything may be."""
@@ -88,7 +89,7 @@ class Analysis:
             outcome = conclusion.outcome()
         helpers = (path for path, role in collection.units if role == "helper")
         lookalikes = {path for path in helpers if self._workspace.role_of(path) in _ENTRY_ROLES}
-        self._last = _Project(collection.plan, collection.units, samples, lookalikes)
+        self._last = Overview(collection.plan, collection.units, samples, lookalikes)
         # Units for files named on another occasion stay, as long as they hold.
         self._known = {key: self._known[key] for key in sorted(self._verified)}
         verdict = self._verdict(outcome, collection, conclusion)
@@ -126,6 +127,17 @@ class Analysis:
         conclusion = Conclusion(plan, [*kept, *collection.units.values()], path, complete)
         verdict = self._verdict(conclusion.outcome(), collection, conclusion)
         return verdict._replace(complete=complete)
+
+    def overview(self) -> Overview | None:
+        if self._last is None:
+            return None
+        plan = copy(self._last.plan)
+        plan.extras = set(plan.extras)
+        return self._last._replace(plan=plan, units=dict(self._last.units))
+
+    def adopt(self, overview: Overview) -> None:
+        self._last = overview
+        self._known = overview.units | {key: self._known[key] for key in self._verified}
 
     def ask(self, path: str, question: Callable[..., Any], *arguments: object) -> Any:
         return self.pool.ask(path, self._role(path), question, *arguments)
