@@ -1,0 +1,1 @@
+"""The language server: the engine, on an editor's unsaved text."""

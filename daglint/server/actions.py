@@ -1,0 +1,82 @@
+"""Code actions: fixes, and suppression comments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from lsprotocol import types as lsp
+
+from daglint.model.finding import Edit, Finding
+from daglint.model.place import Span
+from daglint.server.diagnostics import diagnostic, shown_at
+from daglint.server.documents import Document, meet
+from daglint.server.facts import statements
+from daglint.server.view import SYNTAX_ERROR, View
+
+FIX_ALL = "source.fixAll.daglint"
+
+
+def findings_in(view: View, document: Document, chosen: lsp.Range) -> list[Finding]:
+    """Those on the chosen lines."""
+    lines = view.places.locate(document.path, chosen.start, chosen.end)
+    lines = lines._replace(column=1, end_column=len(document.text) + 1)
+    return [f for f in view.findings(document) or () if meet(shown_at(f, document.path), lines)]
+
+
+def quick_fixes(
+    view: View, document: Document, chosen: lsp.Range, versioned: bool
+) -> list[lsp.CodeAction]:
+    return [
+        lsp.CodeAction(
+            title,
+            lsp.CodeActionKind.QuickFix,
+            [diagnostic(view, finding, document.path)],
+            is_preferred=is_safe,
+            edit=workspace_edit(view, edits, versioned),
+        )
+        for finding in findings_in(view, document, chosen)
+        for title, edits, is_safe in _offers(view, finding)
+    ]
+
+
+def _offers(view: View, finding: Finding) -> Iterator[tuple[str, Iterable[Edit], bool]]:
+    for fix in finding.fixes:
+        if fix.edits:
+            label = "" if fix.safety == "safe" else f" ({fix.safety})"
+            yield fix.title + label, fix.edits, not label
+    if finding.rule != SYNTAX_ERROR and (comment := _suppression(view, finding)):
+        yield f"Suppress {finding.rule} here", [comment], False
+
+
+def _suppression(view: View, finding: Finding) -> Edit | None:
+    """A comment above the statement, where it cannot land inside a string."""
+    from daglint.fix.layout import newline
+
+    path, line = finding.location[:2]
+    spans = view.session.ask(path, statements) if path.endswith(".py") else None
+    first = next((first for first, last in spans or () if first <= line <= last), None)
+    if first is None:
+        return None
+    file = view.workspace.document(path)
+    text, start = file.line(first), file.offset(first)
+    indent = text[: len(text) - len(text.lstrip())]
+    return Edit(path, start, start, f"{indent}# daglint: ignore[{finding.rule}]{newline(file)}")
+
+
+def workspace_edit(view: View, edits: Iterable[Edit], versioned: bool) -> lsp.WorkspaceEdit:
+    """With versions, an editor refuses an edit that was made for older text."""
+    changes: dict[str, list[lsp.TextEdit]] = {}
+    for edit in sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.end)):
+        replaced = view.places.range_of(edit.path, Span(edit.start, edit.end))
+        changes.setdefault(view.places.uri(edit.path), []).append(lsp.TextEdit(replaced, edit.text))
+    if not versioned:
+        return lsp.WorkspaceEdit(changes)
+    versions = {document.uri: document.version for document in view.documents.values()}
+    return lsp.WorkspaceEdit(
+        document_changes=[
+            lsp.TextDocumentEdit(
+                lsp.OptionalVersionedTextDocumentIdentifier(uri, versions.get(uri)), each
+            )
+            for uri, each in changes.items()
+        ]
+    )

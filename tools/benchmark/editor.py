@@ -1,0 +1,107 @@
+"""What the language server costs: `python -m tools.benchmark.editor [FOLDER]`."""
+
+import asyncio
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types as lsp
+from pygls.lsp.client import LanguageClient
+
+_HEAD = """from airflow import DAG
+from airflow.models import Variable
+from airflow.operators.bash import BashOperator
+
+REGION = Variable.get("region")
+
+with DAG("editor_benchmark", schedule=None):
+    step_0 = BashOperator(task_id="step_0", bash_command=f"echo {REGION}")
+"""
+_STEP = """
+    step_{n} = BashOperator(
+        task_id="step_{n}",
+        bash_command="load --day {{{{ ds }}}} --part {n}",
+    )
+    step_{before} >> step_{n}
+"""
+DAG = _HEAD + "".join(_STEP.format(n=n, before=n - 1) for n in range(1, 50))
+
+
+class Figures(NamedTuple):
+    start: float  # seconds from launch to the answer to `initialize`
+    first: float  # seconds from opening the file to its diagnostics
+    median: float  # seconds from an edit to its diagnostics
+    p95: float
+    memory_early: float  # MB, of the server and its workers, after a tenth of the edits
+    memory_late: float
+
+
+def measure(folder: Path | None = None, edits: int = 1000) -> Figures:
+    """Edit an unsaved DAG of 300 lines, inside `folder` or alone."""
+    with tempfile.TemporaryDirectory() as empty:
+        return asyncio.run(_measure(Path(folder or empty).resolve(), edits))
+
+
+async def _measure(folder: Path, edits: int) -> Figures:
+    client = LanguageClient("benchmark", "1")
+    published: asyncio.Queue[int] = asyncio.Queue()
+    client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda p: published.put_nowait(p.version))
+
+    async def wait_for(version: int, since: float) -> float:
+        while await asyncio.wait_for(published.get(), 120) != version:
+            pass
+        return time.perf_counter() - since
+
+    began = time.perf_counter()
+    await client.start_io(sys.executable, "-m", "daglint", "server", "--no-cache")
+    capabilities = lsp.ClientCapabilities()
+    await client.initialize_async(lsp.InitializeParams(capabilities, root_uri=folder.as_uri()))
+    client.initialized(lsp.InitializedParams())
+    opened = time.perf_counter()
+    uri = (next(folder.rglob("dags"), folder / "dags") / "editor_benchmark.py").as_uri()
+    item = lsp.TextDocumentItem(uri, "python", 0, DAG)
+    client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
+    first = await wait_for(0, opened)
+
+    # Fixing waits for the whole project, so the edits are measured with all of it known.
+    nowhere = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
+    context = lsp.CodeActionContext([], ["source.fixAll"])
+    await client.text_document_code_action_async(
+        lsp.CodeActionParams(lsp.TextDocumentIdentifier(uri), nowhere, context)
+    )
+    await asyncio.sleep(3)
+    times, memory = [], []
+    for version in range(1, edits + 1):
+        change = lsp.TextDocumentContentChangeWholeDocument(DAG.replace("load", f"v{version}", 1))
+        name = lsp.VersionedTextDocumentIdentifier(version=version, uri=uri)
+        sent = time.perf_counter()
+        client.text_document_did_change(lsp.DidChangeTextDocumentParams(name, [change]))
+        times.append(await wait_for(version, sent))
+        await asyncio.sleep(0.05)
+        if version in (edits // 10, edits):
+            memory.append(_megabytes(client._server.pid))
+    await client.shutdown_async(None)
+    client.exit(None)
+    await client.stop()
+    p95 = statistics.quantiles(times, n=20)[-1]
+    return Figures(opened - began, first, statistics.median(times), p95, memory[0], memory[-1])
+
+
+def _megabytes(pid: int) -> float:
+    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
+    rows = (line.split() for line in table.splitlines())
+    return sum(int(size) for *family, size in rows if str(pid) in family) * 1024 / 1e6
+
+
+if __name__ == "__main__":
+    for place in (None, *map(Path, sys.argv[1:])):
+        got = measure(place)
+        print(
+            f"{place or 'alone'}: start {got.start:.2f} s, first diagnostics {got.first:.2f} s, "
+            f"edit {got.median * 1000:.0f} ms (95th percentile {got.p95 * 1000:.0f} ms), "
+            f"memory {got.memory_early:.0f} to {got.memory_late:.0f} MB"
+        )
