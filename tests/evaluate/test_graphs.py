@@ -22,6 +22,7 @@ def only_dag(source, **others):
         ('first >> (first if os.getenv("X") else None)', "first >>"),
         ('from cosmos import DbtTaskGroup\n    DbtTaskGroup(group_id="g")', "DbtTaskGroup("),
         ('exec("x = 1")', "exec"),
+        ('it = iter("a"); list(it)\n    for n in it: EmptyOperator(task_id=n)', "for n"),
         ('chain(*[first for _ in os.environ["X"]])', "chain"),
     ],
 )

@@ -107,6 +107,8 @@ def _object_is_of(m: Machine, value: Value, cls: Unknown) -> logic.Verdict:
     ):
         if role == known_role:
             return isinstance(value, kind)
+    if isinstance(value, XComArg | Label) and cls.info is not None and cls.info.kind == "operator":
+        return False
     if isinstance(value, Built) and value.info is not None and cls.info is not None:
         return None if getattr(value, "mapped", None) else value.info.is_a(name)
     return False if cls.name == "builtins.tuple" and not isinstance(value, Instance) else None

@@ -10,7 +10,7 @@ from typing import Any
 
 from daglint.evaluate.library.table import models
 from daglint.evaluate.machine import Machine
-from daglint.evaluate.make import boolean, derived, join, unknown
+from daglint.evaluate.make import boolean, derived, join, key_of, unknown
 from daglint.evaluate.python import calls, containers, iteration, logic, operators
 from daglint.model.context import Choice
 from daglint.model.place import Site
@@ -103,6 +103,39 @@ def _product(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> V
     if arguments.keywords or arguments.open or math.prod(map(len, columns)) > m.unroll_limit:
         return None
     return _like(m, sources, _rows(m, itertools.product(*columns), site), site)
+
+
+@models("itertools.combinations", "itertools.permutations", transparent=True)
+def _selections(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Value | None:
+    sources, size = _sources(m, arguments.positional[:1], site), _count(arguments.get("r", 1))
+    if not sources or sources[0].open or size is None or not 0 <= size <= len(sources[0].items):
+        return None
+    rows = getattr(itertools, callee.name.removeprefix("itertools."))(sources[0].items, size)
+    taken = list(itertools.islice(rows, m.unroll_limit // max(size, 1) + 1))
+    return None if next(rows, None) else _like(m, sources, _rows(m, taken, site), site)
+
+
+@models("itertools.zip_longest", transparent=True)
+def _zip_longest(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Value | None:
+    sources = _sources(m, arguments.positional, site)
+    if arguments.open or any(source.open for source in sources):
+        return None
+    filler = arguments.get("fillvalue") or Const(site, None)
+    rows = itertools.zip_longest(*(source.items for source in sources), fillvalue=filler)
+    return _like(m, sources, _rows(m, rows, site), site)
+
+
+@models("itertools.groupby")
+def _groupby(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Value | None:
+    sources, key = _sources(m, arguments.positional[:1], site), arguments.get("key", 1)
+    if not sources or sources[0].open or key is None or len(sources[0].items) > m.unroll_limit:
+        return None
+    ranked = [(calls.call(m, key, Arguments([item]), site), item) for item in sources[0].items]
+    if not all(logic.is_determined(rank) for rank, _ in ranked):
+        return None
+    runs = [list(run) for _, run in itertools.groupby(ranked, lambda pair: key_of(pair[0]))]
+    rows = ((run[0][0], _like(m, [], [item for _, item in run], site)) for run in runs)
+    return _like(m, sources, _rows(m, rows, site), site)
 
 
 @models("itertools.chain", "itertools.chain.from_iterable", transparent=True)

@@ -25,6 +25,10 @@ def items_of(m: Machine, value: Value, site: Site, how: How = "iterate") -> Sequ
     match value:
         case Sequence() if value.open and not value.items:
             pass
+        case Sequence(kind="generator", open=False) if m.loading:
+            m.touch(value)
+            value.open = True  # what is left of an iterator once it has been read is not followed
+            return Sequence(site, "view", value.items, m.context)
         case Sequence():
             return value
         case Mapping() if value.entries or not value.open:
@@ -65,7 +69,8 @@ def passes(m: Machine, value: Value, site: Site) -> Sequence:
     source = items_of(m, value, site)
     items = source.items
     if not source.open and len(items) <= m.unroll_limit:
-        return Sequence(site, "view", items.copy(), m.context)
+        # A list may grow while a loop runs over it.
+        return source if source.kind == "list" else Sequence(site, "view", items.copy(), m.context)
     size = source.size if source.open else len(items)
     vague = [item for item in items if isinstance(item, Unknown)]
     if len(vague) > 1:
