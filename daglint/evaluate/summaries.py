@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING
 
 from daglint.catalog import is_airflow
@@ -171,7 +171,7 @@ class Summaries:
             is_small or has_side_effects,
             _depends(trace, notable, summary),
         )
-        summary.complete = trace.complete and not (trace.of(Gap) or trace.of(XComPush))
+        summary.complete = trace.complete and not trace.of(Gap) and not trace.of(XComPush)
         summary.branches = sum(not is_none(each) for each in options(summary.result)) > 1
         return summary
 
@@ -219,7 +219,7 @@ class Summaries:
 
 
 def _moved(effect: Effect, context: Context) -> Effect:
-    rest = (getattr(effect, name) for name in type(effect).__match_args__[2:])
+    rest = (getattr(effect, member.name) for member in fields(effect)[2:])
     return type(effect)(effect.site, context, *rest)
 
 
@@ -266,7 +266,7 @@ def _notable(trace: Body) -> list[Effect]:
     """The effects that concern the task. The rest show in the run of the function's own file."""
     found: list[Effect] = [*trace.of(Lookup), *trace.of(ContextRead), *trace.of(LoopVariableRead)]
     found += trace.of(Raise)[:_MOST_RAISES]
-    fetched = {lookup.value for lookup in trace.of(Lookup)}
+    fetched: set[Value] = {lookup.value for lookup in trace.of(Lookup)}
     for call in trace.of(Call):
         given = call.value.arguments.values()
         is_query = call.value.member in _QUERY_METHODS
@@ -283,7 +283,7 @@ def _holds(values: Iterable[Value], wanted: set[Value]) -> bool:
 
 def _depends(trace: Body, notable: list[Effect], summary: Summary) -> bool:
     """Whether the arguments bear on an XCom, or on which Variable or connection is used."""
-    if trace.of(XComPush) or trace.of(XComPull):
+    if any((trace.of(XComPush), trace.of(XComPull))):
         return True
     keys = [effect.key for effect in notable if isinstance(effect, Lookup) and effect.key]
     for effect in notable:

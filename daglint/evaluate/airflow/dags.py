@@ -116,7 +116,7 @@ def finish(m: Machine, module: Module) -> None:
         if task.is_a("SubDagOperator") and isinstance(
             subdag := unwrapped(task.get("subdag"), Dag), Dag
         ):
-            subdag.registered = task.dag and task.dag.registered
+            subdag.registered = False if task.dag is None else task.dag.registered
     for dag in m.run.dags:
         first: dict[Site, Gap] = {}
         dag.gaps = [gap for gap in dag.gaps if first.setdefault(gap.site, gap) is gap]

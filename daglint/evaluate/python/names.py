@@ -49,7 +49,7 @@ def read(m: Machine, node: cst.Name) -> Value:
 def find(scope: Scope | None, name: str) -> Value | None:
     while scope is not None and name not in scope.names:
         scope = scope.parent
-    return scope and scope.names[name]
+    return None if scope is None else scope.names[name]
 
 
 def module_scope(scope: Scope) -> Scope:
