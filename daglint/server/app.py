@@ -121,12 +121,14 @@ def _answer_questions(server: LanguageServer, editor: Editor, projects: Projects
             return []
         (project, document), only = found, params.context.only or ["quickfix"]
         offered: list[lsp.CodeAction] = []
-        if "quickfix" in only and await ask(params, actions.findings_in, params.range):
+        findings = await ask(params, actions.findings_in, params.range)
+        if findings and "quickfix" in only:
             if not await ask(params, View.is_complete):
                 await project.settle(_FIXES_SECONDS)
             offered += await ask(params, actions.quick_fixes, params.range, versioned()) or ()
         wants_all = {"source", "source.fixAll", actions.FIX_ALL}.intersection(only)
-        if wants_all and await ask(params, View.is_checked):
+        is_checked = await ask(params, View.is_checked)
+        if wants_all and is_checked:
             edits = await project.safe_edits(document.path)
             edit = await project.view(lambda view: actions.workspace_edit(view, edits, versioned()))
             title = "Apply all safe daglint fixes"

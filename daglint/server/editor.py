@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lsprotocol import types as lsp
-from pygls.capabilities import get_capability
+from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.lsp.server import LanguageServer
 from pygls.workspace import PositionCodec
 

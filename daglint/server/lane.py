@@ -34,7 +34,7 @@ class Lane:
         return await asyncio.wrap_future(self._thread.submit(lambda: work(self._sync(documents))))
 
     def close(self) -> None:
-        self._thread.submit(lambda: self._session and self._session.close())
+        self._thread.submit(lambda: self._session.close() if self._session else None)
         self._thread.shutdown(wait=False)
 
     def _sync(self, documents: Mapping[str, Document]) -> Session:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
 from lsprotocol import types as lsp
@@ -77,24 +76,33 @@ def _names(view: View, document: Document, cursor: Cursor) -> Iterator[Name]:
         case "macro":
             yield from (Name(name, "Airflow macro") for name in catalog.macros)
         case "filter":
-            from jinja2.defaults import DEFAULT_FILTERS
+            from jinja2.filters import FILTERS
 
-            yield from (Name(name, "Jinja filter") for name in DEFAULT_FILTERS)
+            yield from (Name(name, "Jinja filter") for name in FILTERS)
             yield from (Name(name, "Airflow filter") for name in catalog.filters)
         case "var":
             yield from (Name("value", "a Variable as text"), Name("json", "a Variable as JSON"))
 
 
 def _variables(view: View, document: Document) -> Iterator[Name]:
-    for _, use in uses_in(view.files(document), "variable"):
-        yield Name(use.key, f"Variable used in {view.name(use.location.path)}")
-    for declared in find_declared(view.workspace, [document.path]).of_kind("variable"):
-        detail = f"Variable declared in {view.name(declared.location.path)}"
-        yield Name(declared.key, detail, declared.location)
+    """A key that the environment declares in capitals is offered as the code spells it."""
+    declared = find_declared(view.workspace, [document.path])
+    used = {use.key: use for _, use in uses_in(view.files(document), "variable") if use.key}
+    sources = {key: declared.find("variable", key) for key in used}
+    matched = {source.location for source in sources.values() if source}
+    sources |= {s.key: s for s in declared.of_kind("variable") if s.location not in matched}
+    for key, source in sources.items():
+        if source:
+            path = view.name(source.location.path)
+            yield Name(key, f"Variable declared in {path}", source.location)
+        else:
+            yield Name(key, f"Variable used in {view.name(used[key].location.path)}")
 
 
 def _all_dags(view: View, document: Document) -> list[DagSummary]:
-    return [dag for file in view.files(document) for dag in file.dags]
+    others = (file for file in view.files(document) if file.path != document.path)
+    own = (dag.summary for dag in view.facts(document).dags)
+    return [*own, *(dag for file in others for dag in file.dags)]
 
 
 def _dags_meant(view: View, document: Document, cursor: Cursor) -> list[DagSummary]:
@@ -102,7 +110,8 @@ def _dags_meant(view: View, document: Document, cursor: Cursor) -> list[DagSumma
         return [dag for dag in _all_dags(view, document) if dag.dag_id == cursor.other_dag]
     facts = view.facts(document)
     # Text that does not parse is taken to differ from the last that did from here on.
-    offset = min(cursor.span.start, len(commonprefix([facts.text, document.file.text])))
+    pairs = enumerate(zip(facts.text, document.file.text[: cursor.span.start], strict=False))
+    offset = next((index for index, (old, new) in pairs if old != new), cursor.span.start)
     line = document.file.line_number(offset)
     near = [
         (dag.summary, index)

@@ -184,14 +184,50 @@ async def test_hover_completion_definition_and_outline(root):
             "S(trigger_dag_id='": "other",
             "S(external_dag_id='other', external_task_id='": "load.far",
             "ti.xcom_pull(task_ids=['a', 'lo": "load.rows",
-            "Variable.get('": "bucket",
+            "Variable.get('": "BUCKET",
             "x = '{{ d": "ds",
             "x = '{{ macros.": "ds_add",
         }.items():
             editor.type(ETL, DAG + typed)
             params = lsp.CompletionParams(*editor.after(ETL, typed))
-            while not (items := await client.text_document_completion_async(params)) or (
-                name == "other" and len(items) < 2  # until the project has been checked
-            ):
+            for _ in range(200):  # other files' names come with the project's check
+                items = await client.text_document_completion_async(params)
+                if name in (labels := [each.label for each in items]):
+                    break
                 await asyncio.sleep(0.1)
-            assert name in [each.label for each in items]
+            assert name in labels
+            assert name != "load.far" or "load.rows" not in labels
+
+
+@synchronous
+async def test_secrets_are_masked_in_answers(root):
+    secret = "Zq8" + "vT4mXw92LpR7"
+    text = DAG.replace('"rows"', f'"rows_{secret}"') + f'DB_PASSWORD = "{secret}"\n'
+    async with editing(root) as editor:
+        editor.type(ETL, text)
+        found = await editor.diagnostics(ETL, lambda codes: "hardcoded-credential" in codes)
+        params = lsp.DocumentSymbolParams(editor.name(ETL))
+        shown = repr([found, await editor.client.text_document_document_symbol_async(params)])
+        assert "load.rows_***" in shown
+        assert secret not in shown
+
+
+@synchronous
+async def test_workspace_folders_and_changes_on_disk(root):
+    (root / "two/dags").mkdir(parents=True)
+    (root / "two/daglint.yaml").write_text("ignore: [top-level-variable]")
+    async with editing(root / "two", workspace=False) as editor:
+        editor.root = root
+        added = [lsp.WorkspaceFolder((root / name).as_uri(), name) for name in ("one", "two")]
+        event = lsp.WorkspaceFoldersChangeEvent(added, [])
+        editor.client.workspace_did_change_workspace_folders(
+            lsp.DidChangeWorkspaceFoldersParams(event)
+        )
+        for name in ("one", "two"):
+            editor.type(f"{name}/dags/etl.py", FIXABLE)
+        await editor.diagnostics("one/dags/etl.py", lambda codes: codes == ["top-level-variable"])
+        assert await editor.diagnostics("two/dags/etl.py") == []
+        (root / "two/daglint.yaml").unlink()
+        gone = lsp.FileEvent(editor.name("two/daglint.yaml").uri, lsp.FileChangeType.Deleted)
+        editor.client.workspace_did_change_watched_files(lsp.DidChangeWatchedFilesParams([gone]))
+        await editor.diagnostics("two/dags/etl.py", lambda codes: codes == ["top-level-variable"])
