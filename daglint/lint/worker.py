@@ -102,7 +102,9 @@ def _next_call(calls: queue.SimpleQueue[Any]) -> Any:
         return calls.get(timeout=_IDLE_SECONDS)
     except queue.Empty:
         # Between an editor's keystrokes is the one time when collecting delays nobody.
-        gc.collect(0)
+        # Each edit's results outlive one collection, so older generations get their turn.
+        _, young, old = gc.get_count()
+        gc.collect(0 if young < 10 else 1 if old < 5 else 2)
         return calls.get()
 
 

@@ -88,7 +88,7 @@ def _variables(view: View, document: Document) -> Iterator[Name]:
     """A key that the environment declares in capitals is offered as the code spells it."""
     declared = find_declared(view.workspace, [document.path])
     used = {use.key: use for _, use in uses_in(view.files(document), "variable") if use.key}
-    sources = {key: declared.find("variable", key) for key in used}
+    sources = {key: next(iter(declared.find("variable", key)), None) for key in used}
     matched = {source.location for source in sources.values() if source}
     sources |= {s.key: s for s in declared.of_kind("variable") if s.location not in matched}
     for key, source in sources.items():

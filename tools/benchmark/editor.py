@@ -1,6 +1,7 @@
 """What the language server costs: `python -m tools.benchmark.editor [FOLDER]`."""
 
 import asyncio
+import os
 import statistics
 import subprocess
 import sys
@@ -56,8 +57,9 @@ async def _measure(folder: Path, edits: int) -> Figures:
             pass
         return time.perf_counter() - since
 
+    compiling = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # as it is for users
     began = time.perf_counter()
-    await client.start_io(sys.executable, "-m", "daglint", "server", "--no-cache")
+    await client.start_io(sys.executable, "-m", "daglint", "server", "--no-cache", env=compiling)
     capabilities = lsp.ClientCapabilities()
     await client.initialize_async(lsp.InitializeParams(capabilities, root_uri=folder.as_uri()))
     client.initialized(lsp.InitializedParams())
