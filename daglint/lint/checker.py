@@ -14,9 +14,10 @@ import msgspec
 
 from daglint.catalog import load_catalog
 from daglint.evaluate import Evaluator
-from daglint.lint.api import File, Note, Secret, Veto
+from daglint.lint.api import File, Note, Secret, Veto, related
 from daglint.lint.masking import MASK
 from daglint.lint.merging import merge
+from daglint.lint.outcome import touched
 from daglint.lint.registry import KnownRule, all_rules
 from daglint.lint.request import InternalError
 from daglint.lint.summarize import registered_dags, summarize
@@ -111,7 +112,7 @@ class Checker:
             job,
             summary,
             inputs,
-            _with_dags(merge(harvest.findings), run),
+            _with_dags(_tied_to_file(merge(harvest.findings), run), run),
             harvest.notes,
             tuple(dict.fromkeys(harvest.vetoes)),
             tuple(sorted(harvest.secrets)),
@@ -212,6 +213,20 @@ def _apply(rule: KnownRule, file: File[Any], harvest: _Harvest, wanted: bool) ->
                 harvest.vetoes.append((rule.name, item))
             case _:
                 raise TypeError(f"a rule cannot yield {type(item).__name__}")
+
+
+def _tied_to_file(findings: Iterable[Finding], run: Run) -> Iterator[Finding]:
+    """Give a finding in shared code a place in the DAG file, so that naming that file shows it."""
+    dags = registered_dags(run)
+    by_id = {dag.dag_id: dag for dag in dags}
+    for found in findings:
+        if not dags or run.file.path in touched(found):
+            yield found
+            continue
+        dag = next((by_id[name] for name in found.dag_ids if name in by_id), dags[0])
+        sites = [*(step.site for step in run.path(dag.born)), dag.site]
+        own = [related(site, "builds the DAG") for site in sites if site.file is run.file]
+        yield replace(found, related=(*own[-1:], *found.related))
 
 
 def _with_dags(findings: Iterable[Finding], run: Run) -> tuple[Finding, ...]:

@@ -160,3 +160,22 @@ def test_no_format_shows_a_secret_that_stands_beside_a_finding(project, tmp_path
     texts += [project.text("summary.md"), project.text("b.json")]
     assert 'db_password = "*************"' in texts[2]
     assert not any(secret in text for text in texts)
+
+
+def test_naming_a_dag_file_shows_what_its_arguments_break_in_a_helper(project):
+    factory = """\
+from airflow.providers.standard.operators.empty import EmptyOperator
+from airflow.sdk import DAG
+def make(name, steps):
+    with DAG(name, schedule=None) as dag:
+        for step in steps:
+            EmptyOperator(task_id=step)
+    return dag
+"""
+    caller = "# An airflow dag.\nfrom lib import make\ndag = make({!r}, {!r})\n".format
+    project.write({"dags/lib.py": factory})
+    project.write({"dags/a.py": caller("a", ["x", "x"]), "dags/b.py": caller("b", ["x", "y"])})
+    (found,) = project.json("check", "dags/a.py")["findings"]
+    assert (found["rule"], found["path"]) == ("duplicate-task-id", "dags/lib.py")
+    assert [(each["path"], each["line"]) for each in found["related"]] == [("dags/a.py", 3)]
+    assert project.found("dags/b.py") == []
