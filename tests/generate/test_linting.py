@@ -33,11 +33,11 @@ def test_an_error_in_one_entry_keeps_all_from_being_written(project):
     save(project, {"dag.j2": SCHEDULED, "values.yaml": values})
     result = generate("--airflow-version", "3")
     assert result.exit_code == 1
-    assert "error[AIR301]" in result.stdout
+    assert "error[invalid-argument]" in result.stdout
     assert 'DAG("c", schedule_interval=None)' in result.stdout
     assert "1 error in the output of entry 'c'" in result.stderr
     assert contents(project / "dags") == before
-    save(project, {"daglint.yaml": "ignore: [AIR301]"})
+    save(project, {"daglint.yaml": "ignore: [AIR301, invalid-argument]"})
     assert generate("--airflow-version", "3").exit_code == 0
 
 
