@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import sys
+import sysconfig
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
@@ -36,6 +37,7 @@ def serve(request: Request) -> NoReturn:
     _answer_questions(server, editor, projects)
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs messages, with files' text
     sys.setswitchinterval(0.001)  # the project's check shares this process with each edit's
+    sysconfig.get_config_vars()  # finding ruff needs them; before 3.12, threads race to load them
     stdout, sys.stdout = sys.stdout, sys.stderr  # a plugin may print
     try:
         server.start_io(stdout=stdout.buffer)

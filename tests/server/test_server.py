@@ -30,6 +30,7 @@ class Editor:
         feature = self.client.feature
         feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda p: self.seen.update({p.uri: p}))
         feature(lsp.WINDOW_SHOW_MESSAGE)(lambda p: self.messages.append(p.message))
+        feature(lsp.WINDOW_LOG_MESSAGE)(lambda p: print(p.message))
 
     def name(self, path):
         return lsp.TextDocumentIdentifier((self.root / path).as_uri())

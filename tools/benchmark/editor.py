@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -42,12 +43,18 @@ class Figures(NamedTuple):
 
 
 def measure(folder: Path | None = None, edits: int = 1000) -> Figures:
-    """Edit an unsaved DAG of 300 lines, inside `folder` or alone."""
-    with tempfile.TemporaryDirectory() as empty:
-        return asyncio.run(_measure(Path(folder or empty).resolve(), edits))
+    """Edit a DAG of 300 lines, inside a copy of `folder` or alone."""
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch).resolve()
+        if folder:
+            shutil.copytree(folder, root, symlinks=True, dirs_exist_ok=True)
+        file = min(root.rglob("dags"), default=root / "dags") / "editor_benchmark.py"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(DAG, encoding="utf-8")
+        return asyncio.run(_measure(root, file.as_uri(), edits))
 
 
-async def _measure(folder: Path, edits: int) -> Figures:
+async def _measure(folder: Path, uri: str, edits: int) -> Figures:
     client = LanguageClient("benchmark", "1")
     published: asyncio.Queue[int] = asyncio.Queue()
     client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda p: published.put_nowait(p.version))
@@ -64,7 +71,6 @@ async def _measure(folder: Path, edits: int) -> Figures:
     await client.initialize_async(lsp.InitializeParams(capabilities, root_uri=folder.as_uri()))
     client.initialized(lsp.InitializedParams())
     opened = time.perf_counter()
-    uri = (next(folder.rglob("dags"), folder / "dags") / "editor_benchmark.py").as_uri()
     item = lsp.TextDocumentItem(uri, "python", 0, DAG)
     client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
     first = await wait_for(0, opened)
