@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -121,7 +122,8 @@ def _tree(m: Machine, folder: str, below: str = "") -> Iterator[tuple[str, list[
     yield below, folders, sorted(set(names).difference(folders))
     if below.count("/") < _DEEPEST:
         for name in folders:
-            yield from _tree(m, folder, posixpath.join(below, name))
+            if not os.path.islink(f"{here}/{name}"):  # as in `os.walk`; a link may loop
+                yield from _tree(m, folder, posixpath.join(below, name))
 
 
 def _matches(m: Machine, folder: str, pattern: str, *, hidden: bool) -> list[str]:
