@@ -14,6 +14,8 @@ from typing import NamedTuple
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
 
+from daglint.project import open_workspace
+
 _HEAD = """from airflow import DAG
 from airflow.models import Variable
 from airflow.operators.bash import BashOperator
@@ -48,7 +50,9 @@ def measure(folder: Path | None = None, edits: int = 1000) -> Figures:
         root = Path(scratch).resolve()
         if folder:
             shutil.copytree(folder, root, symlinks=True, dirs_exist_ok=True)
-        file = min(root.rglob("dags"), default=root / "dags") / "editor_benchmark.py"
+        entries = open_workspace([root]).entries()
+        homes = (Path(path).parent for path, role in entries.items() if role == "dag")
+        file = next(homes, root / "dags") / "editor_benchmark.py"
         file.parent.mkdir(exist_ok=True)
         file.write_text(DAG, encoding="utf-8")
         return asyncio.run(_measure(root, file.as_uri(), edits))
