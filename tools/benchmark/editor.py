@@ -109,11 +109,14 @@ def _megabytes(pid: int) -> float:
     return sum(int(size) for *family, size in rows if str(pid) in family) * 1024 / 1e6
 
 
+def describe(figures: Figures) -> str:
+    return (
+        f"start {figures.start:.2f} s, first diagnostics {figures.first:.2f} s, "
+        f"edit {figures.median * 1000:.0f} ms (95th percentile {figures.p95 * 1000:.0f} ms), "
+        f"memory {figures.memory_early:.0f} to {figures.memory_late:.0f} MB"
+    )
+
+
 if __name__ == "__main__":
     for place in (None, *map(Path, sys.argv[1:])):
-        got = measure(place)
-        print(
-            f"{place or 'alone'}: start {got.start:.2f} s, first diagnostics {got.first:.2f} s, "
-            f"edit {got.median * 1000:.0f} ms (95th percentile {got.p95 * 1000:.0f} ms), "
-            f"memory {got.memory_early:.0f} to {got.memory_late:.0f} MB"
-        )
+        print(f"{place or 'alone'}: {describe(measure(place))}")
