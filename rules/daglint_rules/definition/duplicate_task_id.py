@@ -4,6 +4,7 @@
 
 Airflow cannot load the file. Only `@task` and `@task_group` functions number their repeats.
 Airflow 2 also refuses a nested group that is named like an earlier one at the top level.
+A loop over unknown data may run only once, so a fixed id in one is not reported.
 
 ## Bad
 
@@ -30,14 +31,10 @@ with DAG("orders", schedule=None):
 
 from collections.abc import Iterator
 
-import libcst as cst
-
-from daglint.fix.layout import ancestors, file_of
 from daglint.lint.api import File, Finding, Rule, finding, related
 from daglint.model.dags import Dag, Task, TaskGroup
 from daglint.model.place import Site
 from daglint.model.queries import text_of
-from daglint.source.walk import descendants
 from daglint_rules.definition._given import given
 from daglint_rules.definition._loading import both_run, failure, is_excused
 from daglint_rules.definition._problems import since
@@ -45,7 +42,6 @@ from daglint_rules.definition._problems import since
 RULE = Rule("error")
 
 _MOST_RIVALS = 8  # keeps the work linear where many branches each use one id
-_DECISIONS = (cst.If, cst.IfExp, cst.Try, cst.BooleanOperation)
 
 Node = Task | TaskGroup
 
@@ -64,9 +60,8 @@ def check(file: File) -> Iterator[Finding]:
             rivals = _rivals(file, node, earlier, holders)
             first = next((each for each in rivals if _clash(each, node)), None)
             earlier.append(node)
-            loop = None if first or not node.born.guard else _repeating_loop(dag, node)
-            if (first or loop) and not is_excused(file.run, node.born):
-                yield _finding(file, dag, name, node, first, loop)
+            if first and not is_excused(file.run, node.born):
+                yield _finding(file, dag, name, node, first)
 
 
 def _rivals(
@@ -104,75 +99,23 @@ def _id_site(node: Node) -> Site:
     return argument.site if argument else node.site
 
 
-def _repeating_loop(dag: Dag, node: Node) -> Site | None:
-    """The loop over unknown data that builds the node on each pass, under one literal id."""
-    arm = node.born.guard[-1]
-    loop, group = arm[0], node.group if isinstance(node, Task) else node.parent
-    if _is_numbered(node):
-        return None
-    if loop.kind != "loop" or arm in dag.born.guard or (group and arm in group.born.guard):
-        return None
-    if not _is_spelt_out(node) or node.arguments.open or _may_be_reused(node, loop.site):
-        return None
-    if any(
-        name in node.arguments.keywords and node.arguments.keywords[name] is not owner
-        for name, owner in (("dag", dag), ("task_group", group), ("parent_group", group))
-    ):
-        return None
-    statement = loop.site.file.parent(loop.site.node)
-    may_stop = statement is None or any(
-        isinstance(each, cst.Break | cst.Return) for each in descendants(statement)
-    )
-    return None if may_stop else loop.site
-
-
-def _is_spelt_out(node: Node) -> bool:
-    """Whether the id is a literal argument of the constructor, or of a call that leads to it."""
-    literal = node.id_value.site.node if node.id_value else None
-    calls = (site.node for site in (node.site, *(step.site for step in node.born.stack)))
-    return isinstance(literal, cst.SimpleString) and any(
-        argument.value is literal for call in calls for argument in getattr(call, "args", ())
-    )
-
-
-def _may_be_reused(node: Node, loop: Site) -> bool:
-    """Whether a helper that the loop calls may build it once, and hand it back on later passes."""
-    around_loop = set(ancestors(file_of(loop), loop.node))
-    for site in (node.site, *(step.site for step in reversed(node.born.stack))):
-        outer = ancestors(file_of(site), site.node)
-        helper = next((each for each in outer if isinstance(each, cst.FunctionDef)), None)
-        if helper is None or helper in around_loop:
-            return False
-        if helper.decorators or any(isinstance(each, _DECISIONS) for each in descendants(helper)):
-            return True
-    return False
-
-
-def _finding(
-    file: File, dag: Dag, name: str, node: Node, first: Node | None, loop: Site | None
-) -> Finding:
-    place, others = _id_site(node), []
+def _finding(file: File, dag: Dag, name: str, node: Node, first: Node) -> Finding:
+    place, other = _id_site(node), _id_site(first)
     taken = first.group_id if isinstance(first, TaskGroup) else name
-    message = f"the id `{taken}` is used twice in one DAG"
-    if loop is not None:
-        message = f"every pass of a loop uses the id `{name}`"
-        others.append(related(loop, "a second element here repeats the id"))
-    elif first is not None:
+    if first.site == node.site:
         # Where one function builds both, the ids are told apart by its callers.
         paths = (
             [*(step.site for step in file.run.path(each.born)), _id_site(each)]
             for each in (first, node)
         )
-        before, after = next(
+        other, place = next(
             (pair for pair in zip(*paths, strict=False) if pair[0] != pair[1]), (place, place)
         )
-        place = after if first.site == node.site else place
-        others.append(related(before if first.site == node.site else _id_site(first), "first use"))
     return finding(
         place,
-        message,
+        f"the id `{taken}` is used twice in one DAG",
         cost=failure(file.run, node.born),
         help="Give each its own id; in a loop, put the loop's variable into it.",
-        related=others,
+        related=[related(other, "first use")],
         dags=[dag],
     )

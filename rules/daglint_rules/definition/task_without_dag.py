@@ -36,9 +36,9 @@ import libcst as cst
 from daglint.lint.api import File, Finding, Rule, Veto, finding
 from daglint.model.dags import Factory, Task
 from daglint.model.effects import Definition, Gap, Wiring
-from daglint.model.objects import Function
+from daglint.model.objects import Function, Partial
 from daglint.model.place import Site
-from daglint.model.queries import is_none, members, native, walk
+from daglint.model.queries import ingredients, is_none, members, native, walk
 from daglint.model.values import Unknown, Value
 from daglint_rules.definition._loading import entry_site
 
@@ -72,6 +72,11 @@ def _homeless(file: File) -> Iterator[Finding]:
         operands = [native(each) for operand in wiring.operands for each in walk(operand, members)]
         if wiring.open or any(isinstance(each, Unknown) for each in operands):
             tied.update(operands)
+    # An operator may be built only to lend a method, as a callback.
+    for built in (*run.dags, *run.tasks):
+        for given in built.arguments.values():
+            lenders = (each for each in walk(given) if isinstance(each, Partial | Unknown))
+            tied.update(native(part) for each in lenders for part in ingredients(each))
     for task in tasks:
         sites = [*(step.site for step in task.born.stack), task.site]
         if task not in tied and not any(_is_inside(site, cst.With) for site in sites):

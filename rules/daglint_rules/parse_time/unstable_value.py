@@ -113,7 +113,7 @@ def _arguments(built: Built) -> Iterator[tuple[str, Value, Site]]:
             if name == "default_args" and isinstance(value, Mapping):
                 for key, default in value.entries.values():
                     yield text_of(key) or name, default, key.site
-            else:
+            elif name != "user_defined_macros":  # not serialized; the worker's own load counts
                 yield name, value, call.sites.get(name, built.site)
     for name, value in built.attributes.items():
         yield name, value, value.site

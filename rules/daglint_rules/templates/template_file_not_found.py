@@ -42,11 +42,13 @@ echo {{ ds }}
 ## Limits
 
 Where a folder of `template_searchpath` is unknown or outside the project, only a value that is
-plainly a command is reported.
+plainly a command is reported. A file that git ignores, or in a submodule that is not checked out,
+is taken to be deployed.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -59,6 +61,8 @@ if TYPE_CHECKING:
     from daglint.evaluate.templates import FileName
 
 RULE = Rule("error")
+
+_SUBMODULE = re.compile(r"^[ \t]*path[ \t]*=[ \t]*(.*\S)", re.MULTILINE)
 
 
 def check(file: File) -> Iterator[Finding]:
@@ -95,7 +99,21 @@ def _is_missing(named: FileName, file: File) -> bool:
         return False
     # A link that leaves the project cannot be looked into.
     places = [paths.join(folder, name.lstrip("/")) for folder in environment.folders]
-    return ".." in name.split("/") or None not in map(file.workspace.is_file, places)
+    if ".." in name.split("/"):
+        return True
+    return not any(
+        file.workspace.is_file(place) is None or _arrives_later(place, file) for place in places
+    )
+
+
+def _arrives_later(path: str, file: File) -> bool:
+    """Whether a checkout may lack the file: git ignores it, or it is in an empty submodule."""
+    workspace = file.workspace
+    listing = workspace.read_text(paths.join(workspace.root, ".gitmodules")) or ""
+    submodules = (paths.join(workspace.root, name) for name in _SUBMODULE.findall(listing))
+    return workspace.is_git_ignored(path) or any(
+        paths.is_within(path, folder) and not workspace.list_dir(folder) for folder in submodules
+    )
 
 
 def _advice(named: FileName, is_command: bool, file: File) -> str:
