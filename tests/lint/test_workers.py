@@ -23,7 +23,7 @@ from daglint.lint import Request, analyse, worker
 parse = libcst.parse_module
 def faulty(text):
     if "crash the parser" in text and os.getpid() != parent:
-        os.kill(os.getpid(), signal.SIGSEGV)
+        signal.raise_signal(signal.SIGSEGV)  # in this thread, so before the parse can end
     while "hang the parser" in text:
         pass
     return parse(text)

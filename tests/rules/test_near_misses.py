@@ -47,3 +47,40 @@ BashOperator(task_id="lost", bash_command="x")  # expect: task-without-dag
 def test_a_macro_may_hold_the_time():
     source = 'dag = DAG("d", user_defined_macros={"now": datetime.now()})\n'
     assert check("unstable-value", HEAD + source).findings == []
+
+
+def test_a_task_may_be_built_only_where_its_file_exists():
+    source = """
+import os
+with DAG("d"):
+    if os.path.isfile("/srv/dags/after.sh"):
+        BashOperator(task_id="a", bash_command="after.sh")
+"""
+    assert check("template-file-not-found", HEAD + source).findings == []
+
+
+def test_a_run_overrides_a_param_that_asks_for_its_own_conf_entry():
+    source = """
+with DAG("d"):
+    BashOperator(task_id="a", bash_command="x", params={
+        "day": "{{ dag_run.conf['day'] }}",
+        "other": "{{ dag_run.conf['day'] }}",  # expect: untemplated-field
+    })
+"""
+    assert len(check("untemplated-field", HEAD + source).findings) == 1
+
+
+def test_a_work_list_may_be_reshaped_before_it_is_mapped_over():
+    source = """
+import pandas
+from airflow.decorators import task
+@task
+def tables():
+    return pandas.read_csv("tables.csv").to_dict("records")
+@task
+def commands(rows):
+    return [row["command"] for row in rows]
+with DAG("d"):
+    BashOperator.partial(task_id="run").expand(bash_command=commands(tables()))
+"""
+    assert check("oversized-xcom", HEAD + source).findings == []

@@ -62,6 +62,7 @@ if TYPE_CHECKING:
 
 RULE = Rule("error")
 
+_FILE_TEST = re.compile(r"\b(?:isfile|is_file|exists)\(")  # the task is built only if one is there
 _SUBMODULE = re.compile(r"^[ \t]*path[ \t]*=[ \t]*(.*\S)", re.MULTILINE)
 
 
@@ -87,6 +88,8 @@ def check(file: File) -> Iterator[Finding]:
 def _is_missing(named: FileName, file: File) -> bool:
     name, task, environment = named.name, named.rendering.task, named.rendering.environment
     if task.dag is None or environment.option("loader") is not None:
+        return False
+    if any(_FILE_TEST.search(choice.site.source) for choice, _ in task.born.guard):
         return False
     stock = task.info.template_ext if task.info else ()
     if task.info and name.endswith(stock) and not name.endswith(task.info.template_ext_certain):

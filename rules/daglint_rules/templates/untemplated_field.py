@@ -34,6 +34,7 @@ alone. So is a task whose code uses Jinja itself.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from daglint.lint.api import File, Finding, Rule, finding, related
@@ -109,8 +110,19 @@ def _plain_arguments(task: Task) -> Iterator[tuple[str, Value]]:
     if task.dag is not None and "params" not in given and (params := task.dag.get("params")):
         given["params"] = params
     for name, value in given.items():
-        if name not in task.template_fields and not name.startswith(_EXEMPT):
+        if name in task.template_fields or name.startswith(_EXEMPT):
+            continue
+        if name == "params" and isinstance(value, Mapping):
+            entries = value.entries.values()
+            yield from ((name, held) for key, held in entries if not _is_from_conf(key, held))
+        else:
             yield name, value
+
+
+def _is_from_conf(key: Value, value: Value) -> bool:
+    """A run's `conf` overrides the param of the same name, which is what such Jinja asks for."""
+    asked = rf"dag_run\.conf(?:\.get\(|\[|\.)\s*['\"]?{re.escape(sketch(key))}\b"
+    return re.search(asked, sketch(value)) is not None
 
 
 def _consumed(body: Body) -> Iterator[Value]:

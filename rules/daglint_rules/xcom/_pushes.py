@@ -109,6 +109,12 @@ def is_mapped_over(task: Task) -> bool:
     return any(holds(arguments.values(), task) for arguments in mapped if arguments)
 
 
+def is_work_list(task: Task) -> bool:
+    """Whether the result is mapped over, as it is or as reshaped by a task that takes it."""
+    takers = (after for after in task.downstream if holds(after.templated.values(), task))
+    return is_mapped_over(task) or any(map(is_mapped_over, takers))
+
+
 def has_custom_backend(file: File[Any]) -> bool:
     backend = file.workspace.airflow_option("core", "xcom_backend", file.path) or ""
     is_default = backend.startswith("airflow.") and backend.endswith((".BaseXCom", ".XCom"))

@@ -68,7 +68,14 @@ from daglint.model.dags import Task
 from daglint.model.effects import Return, XComPush
 from daglint.model.queries import sketch
 from daglint_rules.xcom._names import names_little
-from daglint_rules.xcom._pushes import Push, has_custom_backend, holds, is_mapped_over, pushes
+from daglint_rules.xcom._pushes import (
+    Push,
+    has_custom_backend,
+    holds,
+    is_mapped_over,
+    is_work_list,
+    pushes,
+)
 from daglint_rules.xcom._reads import all_pulls
 from daglint_rules.xcom._size import least_bytes
 from daglint_rules.xcom._sources import QUERY, UNSTRUCTURED, Data
@@ -134,7 +141,7 @@ def _from_operators(file: File[Options], volume: Volume) -> Iterator[Finding]:
 
 
 def _is_meant_to_be_small(push: Push, data: Data) -> bool:
-    if data.shape in ("column", "rows") and any(map(is_mapped_over, push.tasks)):
+    if data.shape in ("column", "rows") and any(map(is_work_list, push.tasks)):
         return True
     key = push.effect.key if isinstance(push.effect, XComPush) else None
     return key is not None and data.what in UNSTRUCTURED and names_little(sketch(key))
