@@ -78,7 +78,9 @@ class Conclusion:
     def _reduced(self, findings: list[Finding]) -> list[Finding]:
         by_rule: dict[str, list[Finding]] = {}
         for finding in findings:
-            by_rule.setdefault(finding.rule, []).append(finding)
+            # Vetting a fix that is withheld anyway would read every file of the project.
+            kept = finding if self._complete else replace(finding, fixes=())
+            by_rule.setdefault(finding.rule, []).append(kept)
         ran = {name for rules in {unit.job.rules for unit in self._units} for name in rules.split()}
         for name, rule in self._selection.rules.items():
             if rule.check_project and name in ran:

@@ -16,15 +16,11 @@ from contextlib import suppress
 from typing import IO, Any
 
 from daglint.lint.checker import Checker
-from daglint.lint.installation import import_path
+from daglint.lint.spawning import spawn
 from daglint.lint.worker import serve
 
 Call = tuple[str, tuple[Any, ...]]
 """The name of a `Checker` method, and its arguments."""
-
-# `-P` keeps the working directory off the import path: it holds the code being checked.
-# The parent's path is then passed on, since it may have been set up by other means.
-_BOOTSTRAP = "import sys; sys.path[:] = sys.argv[1:]; from daglint.lint.worker import main; main()"
 
 
 class Process:
@@ -106,13 +102,7 @@ class Process:
         self._requests, self._replies = os.fdopen(request_in, "wb"), os.fdopen(reply_out, "rb")
 
     def _spawn(self, checker: Checker) -> None:
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOTSTRAP, *import_path()],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=os.path.dirname(sys.executable),
-        )
+        self._child = spawn()
         assert self._child.stdin
         assert self._child.stdout
         self._requests, self._replies = self._child.stdin, self._child.stdout

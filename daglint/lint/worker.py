@@ -17,6 +17,7 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any, NoReturn
 
 from daglint.lint.checker import Checker
+from daglint.lint.registry import load_registry
 from daglint.lint.request import InternalError
 
 PARSE_SECONDS = 6
@@ -51,6 +52,7 @@ def serve(requests: IO[bytes], replies: IO[bytes], checker: Checker | None = Non
         os.dup2(0, 1)
         os.dup2(0, 2)
         sys.stdout = sys.stderr = os.fdopen(1, "w", errors="replace", closefd=False)
+        load_registry()  # before waiting for the project, which a spare worker gets much later
         ready = checker or Checker.from_spec(pickle.load(requests))
         calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
         gc.freeze()

@@ -76,6 +76,7 @@ class Workspace:
         self._named = frozenset(spec.named)
         self._files = Files(spec.roots, spec.overlays)
         self._documents: dict[str, SourceFile] = {}
+        self._folders: dict[str, str] = {}
         self._recorder = Recorder(self._answerers())
         self._discovery = self._discover()
 
@@ -195,7 +196,8 @@ class Workspace:
     def set_overlay(self, path: str, text: str | bytes | None) -> None:
         """Use unsaved text for a file, or go back to what is on disk."""
         files = self._files
-        is_code = path.endswith(".py") and files.kind(path) == "file" and os.path.isfile(path)
+        stays = (path in files.overlays and text is not None) or os.path.isfile(path)
+        is_code = path.endswith(".py") and files.kind(path) == "file" and stays
         before = signs.signs_of(files, path) if is_code else None
         if text is None:
             files.overlays.pop(path, None)
@@ -214,6 +216,7 @@ class Workspace:
         for path in [p for p in self._documents if not places.isdisjoint(paths.upwards(p))]:
             self.release(path)
         self._files.forget_all()
+        self._folders.clear()
         self._recorder.forget()
         self._discovery = self._discover()
 
@@ -246,7 +249,9 @@ class Workspace:
         return Discovery(self._files, projects, self._spec.airflow_version)
 
     def _folder_of(self, path: str) -> str:
-        return path if self._files.kind(path) == "dir" else paths.parent(path)
+        if path not in self._folders:
+            self._folders[path] = path if self._files.kind(path) == "dir" else paths.parent(path)
+        return self._folders[path]
 
     def _kind(self, path: str) -> str | None:
         """`file`, `dir` or `missing`; None outside the project."""

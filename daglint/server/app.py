@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
 import sys
 import sysconfig
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, NoReturn, TypeVar
 
 from lsprotocol import types as lsp
@@ -15,6 +17,7 @@ from pygls.lsp.server import LanguageServer
 
 from daglint import __version__
 from daglint.lint.request import Request
+from daglint.lint.spawning import start_spare
 from daglint.project import UsageError
 from daglint.server import actions, names, structure
 from daglint.server.documents import path_of
@@ -29,6 +32,7 @@ _FIXES_SECONDS = 2
 
 
 def serve(request: Request) -> NoReturn:
+    start_spare()
     # pygls applies partial changes by `str.splitlines`, whose lines are not an editor's.
     server = LanguageServer("daglint", __version__, lsp.TextDocumentSyncKind.Full)
     editor = Editor(server)
@@ -45,6 +49,12 @@ def serve(request: Request) -> NoReturn:
         os._exit(0 if projects.is_shut_down else 1)
 
 
+def _load_engine() -> None:
+    """After the handshake, and so often before any file is open."""
+    import_module("daglint.lint.analysis").load_registry()
+    gc.freeze()  # or each full collection, in the midst of an edit, would walk all that code
+
+
 def _follow_changes(server: LanguageServer, editor: Editor, projects: Projects) -> None:
     @server.feature(lsp.INITIALIZED)
     def initialized(_: Any) -> None:
@@ -54,6 +64,7 @@ def _follow_changes(server: LanguageServer, editor: Editor, projects: Projects) 
             options = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher("**/*")])
             watch = lsp.Registration("files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             server.client_register_capability(lsp.RegistrationParams([watch]))
+        _load_engine()
 
     @server.feature(lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def folders_changed(_: Any) -> None:
