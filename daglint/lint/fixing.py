@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from daglint.fix.importers import Importers
 from daglint.fix.splice import EditSet, splice
+from daglint.lint.baseline_file import new_findings
 from daglint.lint.fixing_probe import Snapshot, snapshot, survey, without_names
 from daglint.lint.request import Result
 from daglint.lint.session import Session
@@ -209,7 +210,7 @@ def safe_edits(session: Session, path: str) -> list[Edit]:
     overlay = session.workspace.spec.overlays.get(path)
 
     def own(result: Result) -> list[Finding]:
-        return [finding for finding in result.findings if finding.location.path == path]
+        return [f for f in new_findings(session.workspace, result) if f.location.path == path]
 
     fixer = Fixer(session, session.check, own, path.__eq__)
     try:

@@ -24,7 +24,7 @@ from daglint.server.diagnostics import diagnostics_of, unchecked
 from daglint.server.documents import Document
 from daglint.server.editor import Editor
 from daglint.server.lane import Lane
-from daglint.server.view import Memory, View
+from daglint.server.view import Memory, View, less_baseline
 
 T = TypeVar("T")
 
@@ -169,7 +169,8 @@ class Project:
             return
         progress()
         result, overview = await self._back.run(
-            dict(self.documents), lambda session: (session.check(progress), session.overview())
+            dict(self.documents),
+            lambda session: (less_baseline(session, session.check(progress)), session.overview()),
         )
         self._editor.report(result.errors)
         await self.view(lambda view: view.adopt(result, overview, generation))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pygls.workspace import PositionCodec
 
+from daglint.lint.baseline_file import new_findings
 from daglint.lint.masking import masker_for
 from daglint.lint.request import Result
 from daglint.lint.session import Session
@@ -80,9 +81,10 @@ class View:
         """The findings that touch a file which `is_checked`."""
         results = self._memory.results
         if document.path not in results:
-            result = results[document.path] = self.session.check_file(document.path)
+            result = self.session.check_file(document.path)
             if not _syntax_errors(result, document.path):
                 self._memory.parsed[document.path] = document.text
+            results[document.path] = less_baseline(self.session, result)
         return results[document.path]
 
     def findings(self, document: Document) -> list[Finding] | None:
@@ -139,6 +141,11 @@ class View:
         """A path as it is shown."""
         root = self.workspace.root
         return paths.relative(path, root) if paths.is_within(path, root) else path
+
+
+def less_baseline(session: Session, result: Result) -> Result:
+    """It reads files through the session, so it belongs on that session's thread."""
+    return replace(result, findings=tuple(new_findings(session.workspace, result)))
 
 
 def _syntax_errors(result: Result, path: str) -> list[Finding]:
