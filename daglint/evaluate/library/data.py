@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from daglint.evaluate.library import files
@@ -29,6 +30,8 @@ _READERS: dict[str, Any] = {
     },
 }
 
+_parsed = lru_cache(maxsize=16)(parse_data)  # each DAG file may read the same settings
+
 
 @models(*_READERS)
 def _parse(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Value | None:
@@ -38,7 +41,7 @@ def _parse(m: Machine, callee: Unknown, arguments: Arguments, site: Site) -> Val
         return None
     m.spend(len(text) // 100)
     try:
-        return lift(parse_data(text, _READERS[callee.name]), site, m.context, "read", (source,))
+        return lift(_parsed(text, _READERS[callee.name]), site, m.context, "read", (source,))
     except DataError:
         return None
 

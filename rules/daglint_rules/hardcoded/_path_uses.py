@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Literal
 
 from daglint.model.dags import Task
@@ -52,6 +53,7 @@ _LOOKUP = re.compile(
     r"os\.(?:environ|getenv)|.*(?:Variable|conf|config)\.get|decouple\.|environs?\."
 )
 
+_NEAREST_SOURCES = 40
 _USE_BY_WORD: dict[Use, str] = {
     "prose": "doc docs description help message msg subject html comment note hint title usage",
     "remote": "remote container pod docker k8s sftp ftp ssh hdfs executor",
@@ -173,5 +175,5 @@ def is_fallback(value: Either) -> bool:
         isinstance(source, Unknown) and _LOOKUP.match(source.name)
         for option in options(value)
         if isinstance(option, Unknown)
-        for source in walk(option)
+        for source in islice(walk(option), _NEAREST_SOURCES)
     )
