@@ -75,12 +75,12 @@ def test_a_work_list_may_be_reshaped_before_it_is_mapped_over():
 import pandas
 from airflow.decorators import task
 @task
-def tables():
-    return pandas.read_csv("tables.csv").to_dict("records")
+def tables(params=None):
+    return pandas.DataFrame(params["tables"]).to_json()
 @task
 def commands(rows):
     return [row["command"] for row in rows]
 with DAG("d"):
-    BashOperator.partial(task_id="run").expand(bash_command=commands(tables()))
+    BashOperator.partial(task_id="run").expand(bash_command=commands(commands(tables())))
 """
     assert check("oversized-xcom", HEAD + source).findings == []

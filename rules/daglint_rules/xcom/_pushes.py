@@ -110,9 +110,13 @@ def is_mapped_over(task: Task) -> bool:
 
 
 def is_work_list(task: Task) -> bool:
-    """Whether the result is mapped over, as it is or as reshaped by a task that takes it."""
-    takers = (after for after in task.downstream if holds(after.templated.values(), task))
-    return is_mapped_over(task) or any(map(is_mapped_over, takers))
+    """Whether the result is mapped over, as it is or as reshaped by the tasks that take it."""
+    return any(is_mapped_over(each) for each in walk(task, _takers) if isinstance(each, Task))
+
+
+def _takers(task: Value) -> list[Task]:
+    assert isinstance(task, Task)
+    return [after for after in task.downstream if holds(after.templated.values(), task)]
 
 
 def has_custom_backend(file: File[Any]) -> bool:

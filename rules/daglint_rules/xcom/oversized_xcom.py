@@ -67,6 +67,7 @@ from daglint.lint.api import File, Finding, Rule, finding, related
 from daglint.model.dags import Task
 from daglint.model.effects import Return, XComPush
 from daglint.model.queries import sketch
+from daglint_rules.xcom._conversions import FRAME
 from daglint_rules.xcom._names import names_little
 from daglint_rules.xcom._pushes import (
     Push,
@@ -141,7 +142,10 @@ def _from_operators(file: File[Options], volume: Volume) -> Iterator[Finding]:
 
 
 def _is_meant_to_be_small(push: Push, data: Data) -> bool:
-    if data.shape in ("column", "rows") and any(map(is_work_list, push.tasks)):
+    # A frame that the code fills itself is small if tasks are mapped from it, however indirectly.
+    if data.what == FRAME and any(map(is_work_list, push.tasks)):
+        return True
+    if data.shape in ("column", "rows") and any(map(is_mapped_over, push.tasks)):
         return True
     key = push.effect.key if isinstance(push.effect, XComPush) else None
     return key is not None and data.what in UNSTRUCTURED and names_little(sketch(key))
