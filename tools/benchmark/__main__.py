@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from daglint.lint import Request, analyse
-from tools.benchmark import commands, peers, synthetic
+from tools.benchmark import commands, editor, peers, synthetic
 from tools.benchmark.measure import Cost, best_costs
 
 _SCALES = {
@@ -68,6 +68,8 @@ def _compare(
         costs = best_costs([*others, *ours], root, rounds)
         click.echo(f"\n## {title}: {len(files):,} files checked, {lines:,} lines\n")
         _print_table(costs, [case.name for case in others])
+        if re.search(only, "server"):
+            click.echo(f"\nServer: {editor.describe(editor.measure(root, edits=200))}")
 
 
 def _print_table(costs: dict[str, Cost], others: list[str]) -> None:
