@@ -7,15 +7,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from daglint.cli.analysis import top_of
 from daglint.cli.terminal import note, warn
 from daglint.lint import Result
-from daglint.lint.baseline import Baseline, compare, dumps, is_conflicted, loads, without
-from daglint.lint.fingerprint import Fingerprint, fingerprints
+from daglint.lint.baseline import Baseline, compare, dumps, without
+from daglint.lint.baseline_file import BaselineFile
+from daglint.lint.fingerprint import Fingerprint
 from daglint.lint.saving import replace_file
 from daglint.project import UsageError, Workspace, paths
 from daglint.report.text import counted
-from daglint.report.view import relative
 
 if TYPE_CHECKING:
     from daglint.cli.verdict import CheckOptions
@@ -62,28 +61,12 @@ def apply_baselines(
     return sorted(new), obsolete
 
 
-class _File:
-    """A baseline on disk, and how its paths map onto this run's."""
+class _File(BaselineFile):
+    """A baseline that can be brought up to date."""
 
     def __init__(self, path: str, workspace: Workspace, result: Result, *, creating: bool) -> None:
-        self.name = paths.display(path)
-        self._path, self._workspace, self._result = path, workspace, result
-        folder = paths.parent(path)
-        top = top_of(result)
-        self._root, self.entries = self._read(creating) or Baseline(None, ())
-        self._base = paths.absolute(self._root or top, folder)
-        # A baseline that is new, or was moved, starts from the project.
-        if (
-            self._root is None
-            or not self.entries
-            or (not self._fits(self._base) and self._fits(top))
-        ):
-            self._base = top
-            self._root = relative(top, folder) if paths.is_within(folder, top) else None
-
-    def fingerprints_at(self, positions: Sequence[int]) -> list[Fingerprint]:
-        findings = [self._result.findings[position] for position in positions]
-        return fingerprints(findings, self._result.lines, lambda path: relative(path, self._base))
+        super().__init__(path, result, creating=creating)
+        self._workspace = workspace
 
     def path_of(self, entry: Fingerprint) -> str:
         return paths.absolute(entry.path, self._base)
@@ -104,28 +87,8 @@ class _File:
         except OSError as error:
             raise UsageError(f"cannot write {self.name}: {error.strerror}") from error
 
-    def _fits(self, base: str) -> bool:
-        return any(os.path.exists(f"{base}/{e.path}") for e in self.entries)
-
     def _is_passed_over(self, path: str) -> bool:
         return os.path.exists(path) and self._workspace.is_excluded(path)
-
-    def _read(self, creating: bool) -> Baseline | None:
-        if not os.path.isfile(self._path):
-            if os.path.exists(self._path):
-                raise UsageError(f"the baseline `{self.name}` is not a regular file")
-            if creating:
-                return None
-            hint = paths.missing_path_hint(self._path) or "; `--write-baseline` creates one"
-            raise UsageError(f"the baseline `{self.name}` does not exist{hint}")
-        try:
-            with open(self._path, "rb") as file:
-                data = file.read()
-        except OSError as error:
-            raise UsageError(f"cannot read {self.name}: {error.strerror}") from error
-        if creating and (not data.strip() or is_conflicted(data)):
-            return None
-        return loads(data, self.name)
 
 
 def _list_fixed(fixed: Sequence[Fingerprint], file: _File) -> None:

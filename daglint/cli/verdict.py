@@ -100,9 +100,10 @@ def _baselines(workspace: Workspace, result: Result, options: CheckOptions) -> d
     for position, finding in enumerate(result.findings):
         if file := workspace.settings_for(finding.location.path).baseline:
             covered.setdefault(file, []).append(position)
-    for file in () if workspace.spec.config else covered:
-        if not paths.is_within(paths.real(file), paths.real(top_of(result))):
-            raise UsageError(f"the `baseline` setting leads out of the project, to {file}")
+    for file in covered:
+        from daglint.lint.baseline_file import require_inside
+
+        require_inside(file, workspace)
     if options.prune_baseline and not covered:
         raise UsageError("--prune-baseline needs --baseline FILE, or `baseline` in the settings")
     return covered
