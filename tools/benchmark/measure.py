@@ -3,12 +3,21 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+# A child's peak memory starts at its parent's, so the parent has to be a small process.
+_LAUNCHER = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
+started = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+print(os.waitstatus_to_exitcode(status), wall, cpu, usage.ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -29,21 +38,12 @@ def measure(case: Case, folder: Path) -> Cost:
         case.prepare()
     # Compiled modules are kept, as they are for users.
     environment = (case.environment or dict(os.environ)) | {"PYTHONDONTWRITEBYTECODE": ""}
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        case.command,
-        cwd=folder,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    wall = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        raise RuntimeError(f"{case.name} exited with {process.returncode}: {case.command[:6]}")
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT / 1e6)
+    launch = [sys.executable, "-I", "-S", "-c", _LAUNCHER, *case.command]
+    done = subprocess.run(launch, cwd=folder, env=environment, capture_output=True, check=True)
+    status, wall, cpu, peak = map(float, done.stdout.split())
+    if status not in (0, 1):
+        raise RuntimeError(f"{case.name} exited with {status:.0f}: {case.command[:6]}")
+    return Cost(wall, cpu, peak * _RSS_UNIT / 1e6)
 
 
 def best_costs(cases: Sequence[Case], folder: Path, rounds: int) -> dict[str, Cost]:
