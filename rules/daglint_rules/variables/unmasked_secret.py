@@ -31,7 +31,6 @@ with DAG("orders", schedule=None):
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from daglint.catalog import load_catalog
 from daglint.lint.api import Finding, Project, Rule, finding, related
@@ -42,13 +41,11 @@ from daglint_rules.hardcoded._names import secret_kind
 
 RULE = Rule("warning")
 
-_names_secret = lru_cache(maxsize=4096)(secret_kind)  # an editor asks after every edit
-
 
 def check_project(project: Project) -> Iterator[Finding]:
     by_key: dict[str, list[KeyUse]] = {}
     for path, use in uses_in(project.files, "variable"):
-        if use.key and _names_secret(use.key) and not _is_masked(use.key, path, project.workspace):
+        if use.key and secret_kind(use.key) and not _is_masked(use.key, path, project.workspace):
             by_key.setdefault(use.key, []).append(use)
     for key, uses in by_key.items():
         if any(use.json or use.default in ("true", "false") for use in uses):
