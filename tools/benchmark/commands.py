@@ -31,7 +31,7 @@ def cases(folder: Path, dag_file: Path, scratch: Path) -> list[Case]:
         Case("check, unchanged", check, warm),
         Case("check, one edit", check, edit),
         Case("hook, one edit", [DAGLINT, "check", "--force-exclude", str(dag_file)], edit),
-        Case("graph, unchanged", [DAGLINT, "graph"], warm),
+        Case("graph, cold", [DAGLINT, "graph"], forget),
         Case("variables, unchanged", [DAGLINT, "variables"], warm),
         Case("report, unchanged", [DAGLINT, "report", "--output", str(scratch / "r.html")], warm),
         Case("check one file, cold", [*check, str(dag_file)], forget),
