@@ -18,11 +18,14 @@ names no task:
 from airflow import DAG
 from airflow.decorators import task
 
+
 @task
 def extract(): ...
 
+
 @task
 def load(): ...
+
 
 with DAG("orders", schedule=None):
     extract() >> load
@@ -45,11 +48,14 @@ with DAG("orders", schedule=None):
 from airflow import DAG
 from airflow.decorators import task
 
+
 @task
 def extract(): ...
 
+
 @task
 def load(): ...
+
 
 with DAG("orders", schedule=None):
     extract() >> load()

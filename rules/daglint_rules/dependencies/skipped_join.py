@@ -13,9 +13,11 @@ from airflow import DAG
 from airflow.decorators import task
 from airflow.operators.empty import EmptyOperator
 
+
 @task.branch
 def pick(params):
     return "full" if params.get("full") else "delta"
+
 
 with DAG("orders", schedule=None):
     publish = EmptyOperator(task_id="publish")
@@ -29,9 +31,11 @@ from airflow import DAG
 from airflow.decorators import task
 from airflow.operators.empty import EmptyOperator
 
+
 @task.branch
 def pick(params):
     return "full" if params.get("full") else "delta"
+
 
 with DAG("orders", schedule=None):
     publish = EmptyOperator(task_id="publish", trigger_rule="none_failed_min_one_success")

@@ -14,9 +14,11 @@ from airflow.decorators import task
 from airflow.operators.empty import EmptyOperator
 from airflow.utils.task_group import TaskGroup
 
+
 @task.branch
 def pick():
     return "full"
+
 
 with DAG("orders", schedule=None), TaskGroup("load"):
     pick() >> [EmptyOperator(task_id="full"), EmptyOperator(task_id="delta")]
@@ -30,9 +32,11 @@ from airflow.decorators import task
 from airflow.operators.empty import EmptyOperator
 from airflow.utils.task_group import TaskGroup
 
+
 @task.branch
 def pick():
     return "load.full"
+
 
 with DAG("orders", schedule=None), TaskGroup("load"):
     pick() >> [EmptyOperator(task_id="full"), EmptyOperator(task_id="delta")]
