@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from daglint.model.objects import Instance, Partial
+from daglint.model.objects import Class, Instance, Partial
 from daglint.model.values import Const, Either, FilePath, Mapping, Sequence, Text, Unknown, Value
 
 MAX_PLAIN_VALUES = 200_000
@@ -44,6 +44,12 @@ def options(value: Value | None) -> tuple[Value, ...]:
 def native(value: Value) -> Value:
     """The task, DAG or hook behind an instance of a project's subclass; else the value itself."""
     return value.native if isinstance(value, Instance) and value.native is not None else value
+
+
+def defines(cls: Class, name: str) -> bool:
+    """Whether the class, or one of the project's classes behind it, has this member."""
+    lineage = (cls, *cls.ancestors)
+    return any(isinstance(each, Class) and name in each.attributes for each in lineage)
 
 
 def plain(value: Value) -> object:

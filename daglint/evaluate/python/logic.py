@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from daglint.evaluate.make import key_of
-from daglint.model.objects import Class, Instance
-from daglint.model.queries import NotKnownError, is_none, options, plain, text_of
+from daglint.model.objects import Instance
+from daglint.model.queries import NotKnownError, defines, is_none, options, plain, text_of
 from daglint.model.values import Const, Either, FilePath, Mapping, Sequence, Text, Unknown, Value
 
 Verdict = bool | None
@@ -64,14 +64,9 @@ def truth(value: Value) -> Verdict:
         case Unknown():
             return True if value.info is not None else None
         case Instance():
-            sized = _defines(value, "__bool__") or _defines(value, "__len__")
+            sized = defines(value.cls, "__bool__") or defines(value.cls, "__len__")
             return None if sized or isinstance(value.native, Unknown) else True
     return True
-
-
-def _defines(instance: Instance, name: str) -> bool:
-    lineage = (instance.cls, *instance.cls.ancestors)
-    return any(isinstance(cls, Class) and name in cls.attributes for cls in lineage)
 
 
 def is_determined(value: Value) -> bool:
@@ -85,7 +80,9 @@ def is_determined(value: Value) -> bool:
     if isinstance(value, Instance):
         if value.cls.kind == "enum" or value.native is not None:
             return not isinstance(value.native, Unknown)
-        return value.cls.kind == "plain" and not value.given.open and not _defines(value, "__eq__")
+        return (
+            value.cls.kind == "plain" and not value.given.open and not defines(value.cls, "__eq__")
+        )
     return not isinstance(value, Unknown | Either | Mapping)
 
 

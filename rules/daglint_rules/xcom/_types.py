@@ -6,7 +6,7 @@ from datetime import time
 from typing import NamedTuple
 
 from daglint.model.objects import Class, Function, Instance
-from daglint.model.queries import is_none, members, text_of
+from daglint.model.queries import defines, is_none, members, text_of
 from daglint.model.values import Const, Either, FilePath, Mapping, Sequence, Text, Unknown, Value
 from daglint_rules.xcom._sources import HTTP_REQUEST
 
@@ -104,19 +104,13 @@ def _inside(value: Value, generations: tuple[int, ...], seen: Seen, depth: int) 
     if isinstance(value, Mapping) and not value.inputs:
         alternatives = any(text_of(key) is None for key, _ in value.entries.values())
     elif isinstance(value, Instance) and value.cls.kind in ("dataclass", "namedtuple"):
-        parts = [] if _defines(value.cls, "serialize") else _fields(value)
+        parts = [] if defines(value.cls, "serialize") else _fields(value)
     found = [_search(part, generations, seen, depth) for part in parts if not is_none(part)]
     return None if alternatives and None in found else next(filter(None, found), None)
 
 
 def _fields(instance: Instance) -> list[Value]:
     return [held for name, held in instance.attributes.items() if name in instance.cls.fields]
-
-
-def _defines(cls: Class, name: str) -> bool:
-    return any(
-        isinstance(each, Class) and name in each.attributes for each in (cls, *cls.ancestors)
-    )
 
 
 def _rejected(value: Value, generations: tuple[int, ...]) -> Rejected | None:
@@ -148,7 +142,7 @@ def _is_plain(cls: Class) -> bool:
                 return False
         elif getattr(each, "name", "") not in (*_PLAIN_BASES, "enum.Enum"):
             return False
-    return not _defines(cls, "serialize") and not _defines(cls, "__getattr__")
+    return not defines(cls, "serialize") and not defines(cls, "__getattr__")
 
 
 def _by_origin(value: Unknown) -> Rejected | None:
